@@ -1,0 +1,3 @@
+"""sessionloop. The command line and the files are the interface; every module here is internal."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,18 @@
+"""The entry point. Hooks run on every push and agent turn, so they are dispatched before click is imported."""
+
+import sys
+
+
+def main(arguments: list[str] | None = None) -> int:
+    words = sys.argv[1:] if arguments is None else arguments
+    if words[:1] == ["hook"] and "--help" not in words:
+        from sessionloop.triggers import dispatch
+
+        return dispatch.hook(words[1:])
+    from sessionloop import cli
+
+    return cli.run(words)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,28 @@
+"""What the config makes of findings: each rule's severity, and the findings that it allows."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from sessionloop import globs, text
+from sessionloop.config import Config
+from sessionloop.git.paths import unquote
+from sessionloop.model.finding import RULES, Finding, Severity
+
+
+def applied(
+    config: Config, findings: Iterable[Finding], defaults: Mapping[str, Severity] | None = None
+) -> tuple[Finding, ...]:
+    """The findings that count, each with its severity and fingerprint, those that block first."""
+    severities = {name: severity for name, (severity, _) in RULES.items()} | dict(defaults or {})
+    if config.dirty == "refuse":
+        severities["dirty"] = Severity.BLOCK
+    severities |= config.rules
+    kept = []
+    for finding in findings:
+        fingerprint = finding.fingerprint or text.digest(finding.rule, finding.path, finding.message, size=16)
+        allowed = fingerprint in config.allow.fingerprints or (
+            finding.path is not None and globs.matches(unquote(finding.path), config.allow.paths)
+        )
+        if not allowed and severities[finding.rule] is not Severity.OFF:
+            kept.append(replace(finding, fingerprint=fingerprint, severity=severities[finding.rule]))
+    return tuple(sorted(kept, key=lambda finding: finding.severity is not Severity.BLOCK))

@@ -1,0 +1,1 @@
+"""Finding secrets in bytes, and taking them out of text."""

@@ -1,0 +1,1 @@
+"""One file a command: parse the arguments, call one flow, render its result."""

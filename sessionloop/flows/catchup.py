@@ -1,0 +1,50 @@
+"""catchup: what changed, what to do next, and the context for it."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from sessionloop import clock
+from sessionloop.flows import compose, decisions, drift, entry, remember
+from sessionloop.model.decision import Decision
+from sessionloop.model.notes import Notes
+from sessionloop.project import Project
+from sessionloop.records import drafts, journal, memory, owned
+
+STALE_AFTER = timedelta(days=14)
+
+
+class Catchup(NamedTuple):
+    report: drift.Report
+    written: datetime | None
+    draft: Notes | None
+    since: entry.Progress
+    touched: tuple[Decision, ...]
+    journal: list[journal.Entry]
+    resources: tuple[str, ...]
+    memory: dict[str, list[memory.Entry]]
+    unattended: str = ""
+
+    @property
+    def is_stale(self) -> bool:
+        return self.written is not None and clock.now() - self.written > STALE_AFTER
+
+
+def catchup(project: Project, *, verify: bool, fetch: bool = False, brief: bool = False) -> Catchup:
+    report = drift.drift(project, verify=verify, fetch=fetch)
+    state = report.found.handoff.state
+    since = entry.progress(project, state.head if state else None, report.snapshot, owned.record_test(project))
+    draft = drafts.load(project)
+    resources: tuple[str, ...] = ()
+    with project.best_effort():
+        resources = compose.kept_resources(project)
+    written = clock.parse(state.time) if state else None
+    return Catchup(
+        report=report,
+        written=written,
+        draft=draft.request.notes if draft and not draft.is_in(report.found.handoff) else None,
+        since=since,
+        touched=decisions.touched(report.ledger.decisions, since.files),
+        journal=journal.latest(project, 3),
+        resources=resources,
+        memory=remember.injected(project) if brief else {},
+    )

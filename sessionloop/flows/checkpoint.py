@@ -1,0 +1,114 @@
+"""checkpoint: save the place on any tree. It writes no journal entry, and it cannot erase drift."""
+
+from dataclasses import replace
+
+from sessionloop import text
+from sessionloop.checks import file_drift, history_drift, policy, probes
+from sessionloop.checks.history_drift import IsRecord
+from sessionloop.checks.stop_gate import Look, Moment
+from sessionloop.errors import Failure
+from sessionloop.flows import classify, compose, stop, tracks
+from sessionloop.flows import notes as intake
+from sessionloop.flows.stop import Stop
+from sessionloop.model.check import Check, Source, Verdict
+from sessionloop.model.finding import Severity
+from sessionloop.model.handoff import Baseline, Handoff, State
+from sessionloop.model.notes import Notes, Request
+from sessionloop.model.snapshot import Snapshot
+from sessionloop.project import Project
+from sessionloop.records import drafts, owned
+from sessionloop.records import handoff as handoffs
+from sessionloop.records.drafts import Draft
+from sessionloop.records.plans import Plan
+
+_IN_HANDOFF = "summary task stopped_at notes goal last_message next blockers open verify tasks tracks".split()
+
+
+def checkpoint(project: Project, notes: Notes, *, taking_up: Plan | None = None) -> Stop:
+    look = Look(project)
+    request = stop.accepted(project, Request(notes))
+    try:
+        findings = policy.applied(project.config, look.findings(Moment.GLANCE))
+        first = _first_baselines(project, request)
+        with project.lock():
+            result = _record(project, request, look.snapshot, first, taking_up)
+    except Failure as failure:
+        if request.notes != Notes() and taking_up is None:
+            stop.keep_despite(project, request, failure)
+        raise
+    return replace(result, findings=tuple(replace(one, severity=Severity.WARN) for one in findings))
+
+
+def _first_baselines(project: Project, request: Request) -> dict[str, Baseline]:
+    """A check that has no baseline yet gets one. That moves nothing."""
+    known = probes.recorded(handoffs.read(project).handoff)
+    new = [command for command in request.notes.verify if command not in known or known[command].exit is None]
+    wanted = [] if project.writer.dry_run else [probes.Probe(run, Check(run), Source.HANDOFF) for run in new]
+    return {answer.probe.name: answer.baseline for answer in probes.ask(project, wanted) if answer.baseline}
+
+
+def _record(
+    project: Project, given: Request, snapshot: Snapshot, first: dict[str, Baseline], taking_up: Plan | None
+) -> Stop:
+    found, is_record = compose.previous(project), owned.record_test(project)
+    before, old = found.handoff, found.handoff.state
+    request = tracks.with_main_track(given, before.task)
+    switch = taking_up is not None or tracks.switches(before, request.notes.task)
+    after, replaced = compose.prose(project, before, request, switch=switch, finishing=request.complete)
+    parking = tracks.to_park(project, before, request, tracks.Origin(), switch=switch)
+    verdict = classify.classify(after, request, before, is_fresh_word=switch)
+    state = replace(
+        compose.git_state(project, snapshot, is_record, "checkpoint"),
+        status=verdict.status,
+        reason=verdict.reason,
+        held=verdict.held or bool(taking_up and not after.steps),
+        checks=tuple((compose.checks(before, request) | first).values()),
+        goal=request.notes.goal,
+    )
+    state = _carried(project, old, state, snapshot, is_record) if old else state
+    state = replace(state, plan=taking_up.name if taking_up else "" if switch else state.plan)
+    after = replace(after, state=state, parked=tracks.parked(project, parking, state.plan))
+    repeat = not parking and compose.repeats(project, found, after, is_record)
+    _keep_for_wrap(project, before, request, replaced)
+    if not repeat:
+        for plan in parking:
+            tracks.write(project, plan)
+        if switch:
+            tracks.leave_main(project, before, state.time)
+        if taking_up:
+            tracks.remember_taken(project, taking_up)
+        owned.keep_marks(project)
+        handoffs.write(project, found, after)
+    facts = tuple(f"Parked {plan.task} as {plan.name}" for plan in parking)
+    return Stop(state.status, state.reason, after, repeat=repeat, facts=facts)
+
+
+def _carried(project: Project, old: State, new: State, snapshot: Snapshot, is_record: IsRecord) -> State:
+    """The new state, with what only a wrap may change left as it was."""
+    new = replace(new, goal=new.goal or old.goal, forced=old.forced, plan=old.plan, wrap=old.wrap)
+    new = replace(new, notes=old.notes, wrapped_head=old.wrapped_head or old.head)
+    history = next(history_drift.commits_and_branch(project, old, snapshot, is_record))
+    if history.verdict is Verdict.CONCERNING:
+        project.warn(f"drift still stands: {history.message} ({history.fix})")
+        new = replace(new, head=old.head, branch=old.branch, base=old.base, work=old.work)
+    fates = file_drift.fates(project, old, snapshot, is_record) if old.dirty else {}
+    gone = {path: old.dirty[path] for path, fate in fates.items() if fate is file_drift.Fate.VANISHED}
+    if gone:
+        project.warn(
+            f"drift still stands: {file_drift.Fate.VANISHED.value}: {text.some(list(gone))} "
+            f"(if that was intended, `sessionloop drift --accept {file_drift.NAME}`)"
+        )
+    return replace(
+        new, dirty=new.dirty | gone, worktree=new.worktree or (old.worktree if gone or old.forced else "")
+    )
+
+
+def _keep_for_wrap(project: Project, before: Handoff, request: Request, replaced: tuple[str, ...]) -> None:
+    """What the handoff has no place for waits for the next wrap, and an older draft must not undo this."""
+    drafts.keep_for_journal(project, replaced)
+    draft = drafts.load(project)
+    rest = Notes(**{name: value for name, value in vars(request.notes).items() if name not in _IN_HANDOFF})
+    if draft and not draft.is_in(before):
+        drafts.save(project, Draft(intake.over_draft(draft.request, request)))
+    elif rest != Notes() and not draft:
+        drafts.save(project, Draft(Request(rest)))

@@ -1,0 +1,42 @@
+"""What can follow a saved wrap: the editor, and a commit of our files."""
+
+import shlex
+
+from sessionloop import markdown, text
+from sessionloop.errors import Failure
+from sessionloop.flows.entry import COMMIT_PREFIX
+from sessionloop.git import actions, status
+from sessionloop.project import Project
+from sessionloop.records import handoff as handoffs
+from sessionloop.records import owned
+
+
+def edit(project: Project, *, keep_stdout_clean: bool) -> None:
+    from sessionloop import process
+
+    path = project.path(handoffs.read(project).path)
+    editor = actions.editor(project.repo)
+    # Git's editor setting is a shell command, which may carry arguments.
+    code = process.hand_over(
+        ["sh", "-c", f"{editor} {shlex.quote(str(path))}"], keep_stdout_clean=keep_stdout_clean
+    )
+    if code != 0:
+        raise Failure(f"the editor ended with exit {code}; the wrap itself is saved", "check `git var GIT_EDITOR`")
+
+
+def commit(project: Project) -> str | None:
+    """The id of the commit; None if our files had nothing to commit."""
+    is_record = owned.record_test(project)
+    with project.lock():
+        found = handoffs.read(project)
+        paths = [change.path for change in status.snapshot(project.repo).changes if is_record(change.path)]
+        if found.path not in paths and actions.is_ignored(project.repo, found.path):
+            project.warn(f"{found.path} is ignored by git, so it is not committed")
+        if not paths:
+            return None
+        subject = text.shorten(markdown.unescape(found.handoff.summary).split("\n")[0] or "handoff", 66)
+        try:
+            actions.commit_only(project.repo, paths, COMMIT_PREFIX + subject)
+        except Failure as failure:
+            raise Failure(f"the wrap is saved but not committed: {failure.cause}", failure.fix) from failure
+    return project.history.resolve("HEAD")

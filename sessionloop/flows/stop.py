@@ -1,0 +1,66 @@
+"""What the ways to stop share: how the notes come in, and the result."""
+
+from dataclasses import dataclass, replace
+
+from sessionloop import shapes, yamlio
+from sessionloop.errors import Failure
+from sessionloop.flows import notes as intake
+from sessionloop.model.decision import Decision
+from sessionloop.model.finding import Finding
+from sessionloop.model.handoff import Handoff, Status
+from sessionloop.model.notes import Notes, Request
+from sessionloop.project import Project
+from sessionloop.records import approvals, drafts
+
+
+@dataclass(frozen=True)
+class Stop:
+    """`status` is None when the gate refused. `unsaved` holds the notes when no file would take them."""
+
+    status: Status | None
+    reason: str
+    handoff: Handoff
+    findings: tuple[Finding, ...] = ()
+    repeat: bool = False
+    facts: tuple[str, ...] = ()
+    decisions: tuple[Decision, ...] = ()
+    action_items: tuple[str, ...] = ()
+    failed: tuple[str, ...] = ()
+    unsaved: str = ""
+    extension: str = ""
+    session: str = ""
+
+
+def accepted(project: Project, request: Request) -> Request:
+    """The request made safe to write. Giving a command to `--verify` approves it."""
+    commands = intake.safe_commands(project, request.notes.verify)
+    request = intake.safe(replace(request, notes=replace(request.notes, verify=commands)))
+    with project.best_effort():
+        approvals.approve(project, request.notes.verify)
+    return request
+
+
+def with_draft(project: Project, request: Request) -> Request:
+    draft = drafts.load(project)
+    return intake.over_draft(draft.request, request) if draft else request
+
+
+def as_text(request: Request) -> str:
+    """The notes as a payload for `--from`."""
+    return yamlio.dump(shapes.plain(request.notes))
+
+
+def keep(project: Project, request: Request) -> str:
+    """Save the notes as a draft. Returns them as text if that failed."""
+    with project.lock():
+        request = with_draft(project, request)
+        is_safe = request == Request(Notes()) or drafts.save(project, drafts.Draft(request))
+    return "" if is_safe else as_text(request)
+
+
+def keep_despite(project: Project, request: Request, failure: Failure) -> None:
+    """Save the notes of a stop that failed, and say so in its message."""
+    if request.notes != Notes():
+        unsaved = keep(project, replace(request, drop_checks=()))
+        kept = "Your notes are kept for the next wrap."
+        failure.fix += f"\n\nYour notes could not be saved:\n{unsaved}" if unsaved else f"\n\n{kept}"

@@ -1,0 +1,1 @@
+"""Everything that reads or runs git. Nothing outside this package imports pygit2 or starts git."""

@@ -1,0 +1,120 @@
+"""What changed between commits. The git program gives it, many times faster than libgit2."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from sessionloop.git import paths, program
+from sessionloop.git.discover import Repo
+
+MOST_PATHSPECS = 200
+# Git treats a larger file as binary, and so never loads it to make a patch.
+SMALL_FILES = ("-c", "core.bigFileThreshold=2m")
+
+
+class Version(NamedTuple):
+    """A path as one commit left it. `blob` is None if the commit deleted it."""
+
+    path: str
+    blob: str | None
+    author: str
+
+
+class Pair(NamedTuple):
+    """A path's blob before and after; None where the path is absent."""
+
+    old: str | None
+    new: str | None
+
+
+def _limited_to(wanted: Sequence[str]) -> list[str]:
+    return ["--", *(f":(literal){path}" for path in wanted if len(wanted) <= MOST_PATHSPECS)]
+
+
+def _raw(fields: Iterable[str]) -> Iterator[Version]:
+    author = ""
+    rest = iter(fields)
+    for field in rest:
+        if field.lstrip("\n").startswith(":"):
+            blob = field.split()[-2]
+            yield Version(next(rest), blob if blob.strip("0") else None, author)
+        else:
+            author = field.strip().removeprefix("by ").lower()
+
+
+def pairs(repo: Repo, old: str, new: str) -> dict[str, Pair]:
+    """The paths that differ between two commits."""
+    listed = program.fields(
+        program.run(repo, "diff-tree", "-r", "-z", "--no-renames", "--no-abbrev", old, new, "--")
+    )
+    return {
+        path: Pair(*(id if id.strip("0") else None for id in about.split()[2:4]))
+        for about, path in zip(listed[::2], listed[1::2], strict=True)
+    }
+
+
+def changed(repo: Repo, old: str, new: str) -> dict[str, str | None]:
+    """The same, each path with its blob in `new`."""
+    return {path: pair.new for path, pair in pairs(repo, old, new).items()}
+
+
+def removes_lines(repo: Repo, old: str, new: str, wanted: Sequence[str]) -> bool:
+    counts = program.run(repo, "diff-tree", "-r", "-z", "--numstat", "--no-renames", old, new, *_limited_to(wanted))
+    return any(row.split("\t")[1] != "0" for row in program.fields(counts))
+
+
+def versions(repo: Repo, tip: str, since: str | None, wanted: Sequence[str]) -> list[Version]:
+    """Every version that commits after `since` gave to the wanted paths, newest first."""
+    words = "log -z --raw -c --root --no-renames --no-abbrev --no-relative --full-history"
+    span = f"{since}..{tip}" if since else tip
+    listed = program.run(repo, *words.split(), "--format=by %ae", span, *_limited_to(wanted))
+    asked = set(wanted)
+    return [version for version in _raw(program.fields(listed)) if version.path in asked]
+
+
+def header_path(header: bytes) -> str:
+    """The new path of a file in a patch that was made with --no-prefix."""
+    first = header.split(b"\n", 1)[0]
+    if moved := re.search(rb"\n(?:rename|copy) to (.*)", header):
+        name = moved[1]
+    elif first.startswith(b"diff --git "):
+        both = first.removeprefix(b"diff --git ")
+        name = both[len(both) // 2 + 1 :]
+    else:
+        name = first.split(b" ", 2)[2]
+    return paths.unquote(os.fsdecode(name))
+
+
+def lines_changed(repo: Repo, old: str, new: str, wanted: Sequence[str]) -> dict[str, set[bytes]]:
+    """By path, the lines added (`+...`) and removed (`-...`) from one commit to another."""
+    return _lines(repo, "diff-tree", "-r", old, new, *_limited_to(wanted))
+
+
+def lines_changed_on_the_way(repo: Repo, old: str, new: str, wanted: Sequence[str]) -> dict[str, set[bytes]]:
+    """The same for every commit in between, so that lines which were changed again later count too."""
+    return _lines(repo, "log", "--format=", "--full-history", f"{old}..{new}", *_limited_to(wanted))
+
+
+def _lines(repo: Repo, command: str, *words: str) -> dict[str, set[bytes]]:
+    patch = program.run(repo, *SMALL_FILES, command, "-p", "-U0", "--no-renames", *program.DIFF_FLAGS, *words)
+    found: dict[str, set[bytes]] = {}
+    for part in (b"\n" + patch).split(b"\ndiff --git ")[1:]:
+        header, _, body = part.partition(b"\n@@")
+        found.setdefault(header_path(b"diff --git " + header), set()).update(
+            line[:1] + squeezed(line[1:])
+            for line in body.split(b"\n")[1:]
+            if line[:1] in (b"+", b"-") and line[1:].strip()
+        )
+    return found
+
+
+def squeezed(line: bytes) -> bytes:
+    return b" ".join(line.split())
+
+
+def empty_tree(like: str) -> str:
+    """The id of the tree with no files, in the hash that `like` is written in."""
+    import hashlib
+
+    return hashlib.new("sha256" if len(like) == 64 else "sha1", b"tree 0\0", usedforsecurity=False).hexdigest()

@@ -1,0 +1,37 @@
+"""The user's own folders, outside any repo."""
+
+import os
+from pathlib import Path
+
+
+def home() -> Path:
+    return Path(os.path.expanduser("~"))
+
+
+def from_environment(name: str) -> Path | None:
+    value = os.environ.get(name)
+    return Path(os.path.abspath(os.path.expanduser(value))) if value else None
+
+
+def state_folder() -> Path:
+    return (from_environment("XDG_STATE_HOME") or home() / ".local/state") / "sessionloop"
+
+
+def config_home() -> Path:
+    return from_environment("XDG_CONFIG_HOME") or home() / ".config"
+
+
+def user_config() -> Path:
+    return config_home() / "sessionloop/config.yaml"
+
+
+def memory_folder() -> Path:
+    return from_environment("WRAP_STATE_DIR") or home() / ".wrap"
+
+
+def shared_plans() -> Path:
+    return from_environment("WRAP_PLANS_DIR") or memory_folder() / "plans"
+
+
+def mirrors_plans() -> bool:
+    return bool(os.environ.get("WRAP_PLANS_DIR") or os.environ.get("WRAP_STATE_DIR"))

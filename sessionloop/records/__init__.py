@@ -1,0 +1,1 @@
+"""One file a format. Records read and write; they decide nothing."""

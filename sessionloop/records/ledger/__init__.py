@@ -1,0 +1,1 @@
+"""The decision ledger, in whatever style the repo already keeps it."""

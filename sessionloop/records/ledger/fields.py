@@ -1,0 +1,173 @@
+"""The labelled parts of an entry, and the status that they give it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sessionloop import dates, markdown
+from sessionloop.model.decision import Decision, Standing
+
+_NAMES = {
+    "context": "context|context and problem statement|why|reason|rationale|kontext|grund|contexto|motivo",
+    "decision": "decision|decision outcome|entscheidung|decisión|decisão|décision|决定|决策|決定|решение",
+    "rejected": "alternatives rejected|rejected|rejected alternatives|alternatives|alternatives considered",
+    "supersedes": "supersedes|supercedes|replaces|ersetzt|reemplaza|sustituye a|substitui|remplace",
+    "superseded": "superseded by|superceded by|superseded-by|replaced by|ersetzt durch|reemplazada por",
+    "affects": "blast radius|affects",
+    "reversibility": "reversibility",
+    "check": "check",
+    "revisit": "revisit|revisit by|revisit on",
+    "author": "author",
+    "status": "status|state|estado|statut|stato|статус|状态|ステータス|상태",
+    "date": "date|datum|fecha|data|дата|日期|日付|날짜|when",
+}
+FIELD_OF = {name: field for field, names in _NAMES.items() for name in names.split("|")}
+_LABEL = re.compile(r"(\s*(?:[-*+] +)?[*_]{0,2})([^\W\d_][\w -]{0,29}?)([*_]{0,2} ?[:：][*_]{0,2})(?:\s+|$)")
+_GONE = (
+    r"super[sc]eded|replaced|deprecated|obsolete|reversed|reverted|retired|ersetzt|abgelöst|reemplazad"
+    r"|sustituid|substitu[íi]d|superad|remplacé|замен|废弃|取代"
+)
+_STANDINGS = (
+    (Standing.SUPERSEDED, _GONE),
+    (
+        Standing.REJECTED,
+        r"rejected|withdrawn|declined|abgelehnt|verworfen|rechazad|rejeitad|rejeté|отклон|拒绝",
+    ),
+    (Standing.PROPOSED, r"proposed|draft|pending|open\b|vorgeschlagen|propuest|propost|proposé|предлож|提议"),
+)
+_HEDGE = (
+    r"(?i)(?:\bnot|n't|\bnever|\bno longer|partial(?:ly)?|partly|in part"
+    r"|\bmay|\bmight|\bwill|\bwould|\bif)\W+(?:\w+ )?$"
+)
+OUR_FORM = ("**", ":**")
+
+
+def labelled(shown: Sequence[str], lines: Sequence[str]) -> dict[str, str]:
+    """The text after each known label or under each known heading, by field."""
+    found: dict[str, list[str]] = {}
+    current: list[str] = []
+    for seen, line in zip(shown, lines, strict=True):
+        if seen.startswith("#"):
+            name, rest = seen.strip("#*: ").lower(), ""
+        elif (":" in seen or "：" in seen) and (label := _LABEL.match(seen)):
+            name, rest = label[2].lower(), seen[label.end() :]
+            if name not in FIELD_OF and "**" not in label[1]:
+                current.append(line)
+                continue
+        else:
+            current.append(line)
+            continue
+        current = [rest]
+        found.setdefault(FIELD_OF.get(name, ""), current)
+    return {field: "\n".join(parts).strip() for field, parts in found.items() if field}
+
+
+def decision_from(entry: Decision, fields: dict[str, str], prose: str) -> Decision:
+    """`entry`, which has its id and title, filled in from its fields and its visible text."""
+
+    def line(field: str) -> str:
+        return fields.get(field, "").split("\n")[0].strip()
+
+    def words(field: str) -> str:
+        return _unescaped(fields.get(field, "").removesuffix("---").strip())
+
+    # Entries with an Author are ours or like ours: their labels say it all, and their prose is only prose.
+    free = "" if "author" in fields else prose
+    rejected = fields.get("rejected", "")
+    return replace(
+        entry,
+        date=entry.date or dates.find(line("date")) or None,
+        status=_standing(markdown.bare(line("status")), line("superseded"), entry.title if free else "", free),
+        context=words("context"),
+        decision=words("decision"),
+        rejected=tuple(map(_unescaped, markdown.items(rejected))) if rejected else (),
+        supersedes=(*filter(None, [line("supersedes")]), *_claims(r"(?:super[sc]edes|replaces)", free)),
+        affects=_globs(line("affects")),
+        reversibility=re.split(r"[^a-z-]", line("reversibility").lower().replace("partially ", "partially-"))[0],
+        check=_command(line("check")),
+        revisit=dates.find(line("revisit")) if "revisit" in fields else "",
+        author=line("author"),
+    )
+
+
+def _globs(value: str) -> tuple[str, ...]:
+    if "`" in value:
+        return tuple(markdown.code_spans(value))
+    return tuple(word for word in re.split(r"[,;\s]+", value) if re.search(r"[/*]|\.\w", word)) if value else ()
+
+
+def _command(value: str) -> str:
+    """A check is a value that is one code span. Other people use the word for things to check by hand."""
+    spans = markdown.code_spans(value) if value.startswith("`") and value.endswith("`") else []
+    return markdown.unescape(spans[0]) if len(spans) == 1 else ""
+
+
+def _claims(verb: str, prose: str) -> list[str]:
+    """What follows each plain, unhedged use of a verb."""
+    if not re.search("(?i)super[sc]ede|replace", prose):
+        return []
+    return [
+        found[1]
+        for found in re.finditer(rf"(?i)\b{verb}[*_:\s]+(?=(.{{1,200}}))", prose)
+        if not re.search(_HEDGE, prose[max(found.start() - 30, 0) : found.start()])
+    ]
+
+
+def _standing(status: str, successor: str, title: str, prose: str) -> Standing:
+    if re.search(r"\d", successor):
+        return Standing.SUPERSEDED
+    mark = re.search(r"[(\[]([^()\[\]]*)[)\]]\W*$|^\W*\[([^\]]*)\]|\b(SUPER[SC]EDED|REJECTED)\b", title)
+    for said in (status, next(filter(None, mark.groups()), "") if mark else ""):
+        for standing, pattern in _STANDINGS if said else ():
+            if re.match(rf"(?i)\W*(?:\w+ *(?:→|->) *)?(?:{pattern})", said):
+                return standing
+    # Only where a sentence starts: "ADR-2 was superseded by this" is about another entry.
+    passive = _claims(r"(?<![\w)\]] )(?:(?:now|later) )?super[sc]eded by", prose)
+    return Standing.SUPERSEDED if passive or title.startswith("~~") else Standing.ACTIVE
+
+
+def values(decision: Decision) -> list[tuple[str, str, str]]:
+    """What a new entry says, as (field, label, Markdown). Empty fields are left out."""
+    rejected = [escaped(" ".join(option.split())) for option in decision.rejected]
+    every = [
+        ("context", "Context", escaped(decision.context)),
+        ("decision", "Decision", escaped(decision.decision)),
+        ("rejected", "Alternatives rejected", "\n".join(f"- {option}" for option in rejected)),
+        ("supersedes", "Supersedes", ", ".join(decision.supersedes)),
+        ("affects", "Blast radius", ", ".join(map(markdown.code, decision.affects))),
+        ("reversibility", "Reversibility", decision.reversibility),
+        ("check", "Check", decision.check and markdown.code(decision.check)),
+        ("revisit", "Revisit", decision.revisit),
+        ("author", "Author", markdown.inline(decision.author or "unknown")),
+    ]
+    return [row for row in every if row[2]]
+
+
+def flat(field: str, value: str) -> str:
+    """A value on one line, for styles whose entries have no paragraphs."""
+    if field == "rejected":
+        return "; ".join(option.removeprefix("- ") for option in value.split("\n"))
+    return value if field == "check" else " ".join(value.split())
+
+
+def escaped(text: str) -> str:
+    """Text in which no line can pass for a label."""
+    lines = markdown.escape(text.replace("<br>", "<br/>")).split("\n")
+    return "\n".join(re.sub("([:：])", r"\\\1", line, count=1) if _is_label(line) else line for line in lines)
+
+
+def _is_label(line: str) -> bool:
+    label = _LABEL.match(line)
+    return bool(label and (label[2].lower() in FIELD_OF or "**" in label[1]))
+
+
+def _unescaped(text: str) -> str:
+    return markdown.unescape(re.sub(r"\\([:：])", r"\1", text) if "\\" in text else text)
+
+
+def form_of(shown: Sequence[str]) -> tuple[str, str]:
+    """What stands before and after a label's name in an entry that is already there."""
+    for line in shown:
+        if (label := _LABEL.match(line)) and label[2].lower() in FIELD_OF and not line[0].isspace():
+            return label[1], label[3]
+    return OUR_FORM

@@ -1,0 +1,66 @@
+"""How entries name each other, and what that does to their status."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+from sessionloop import text
+from sessionloop.model.decision import Decision, Standing
+
+_REFERENCE = r"[\[*`(]*((?:(?:ADR|Decision) )?[\w#@-]*[\d@][\w@-]*)(?:[^\[\]]*\]\(([^)]*)\))?[\]*`]*"
+
+
+def _loosely(id: str) -> str:
+    """`ADR-007`, `adr 7` and `ADR7` are one id."""
+    return re.sub(r"[\W_]+|(?<!\d)0+(?=\d)", "", id.lower())
+
+
+class Index:
+    def __init__(self, decisions: list[Decision]) -> None:
+        self.decisions = decisions
+        self._by_id: dict[str, list[Decision]] = defaultdict(list)
+        for decision in decisions:
+            if decision.id:
+                self._by_id[_loosely(decision.id)].append(decision)
+
+    def named(self, name: str) -> list[Decision]:
+        """The entries that an id, an `ID@hash` or a file name can mean."""
+        id, _, hash = name.strip().partition("@")
+        found = self._by_id.get(_loosely(id)) or self._by_id.get(_loosely(re.sub(r"(?i)^adr", "", id)), [])
+        if hash:
+            return [one for one in (found if id else self.decisions) if one.hash.startswith(hash)]
+        if name.endswith(".md"):
+            return [one for one in self.decisions if one.path.endswith("/" + name.rpartition("/")[2])]
+        return found
+
+    def name_of(self, decision: Decision) -> str:
+        shared = decision.id and len(self._by_id[_loosely(decision.id)]) > 1
+        return f"{decision.id}@{decision.hash}" if shared else decision.name
+
+    def duplicates(self) -> list[str]:
+        """A warning for each id that several entries carry."""
+        return [
+            f"{same[0].id} is the id of {len(same)} decisions; name one as {text.some([*map(self.name_of, same)])}"
+            for same in self._by_id.values()
+            if len(same) > 1
+        ]
+
+    def superseded_by(self, decision: Decision) -> list[Decision]:
+        """The entries named at the start of each claim, as in "ADR-1, ADR-2 and ADR-4, because..."."""
+        found: list[Decision] = []
+        for claim in decision.supersedes:
+            while reference := re.match(_REFERENCE + r"(?: \([^()]*\))?(?:,? and |, *| & )?", claim):
+                claim = claim[reference.end() :]
+                meant = (reference[2] and self.named(reference[2])) or self.named(reference[1])
+                # Of two entries with one id, a bare id means the older: it was alone when it was named.
+                if meant and not claim.startswith(("'s", "’s", " in part", " partial")):
+                    found.append(meant[0])
+        return [one for one in found if one is not decision]
+
+
+def settled(decisions: list[Decision]) -> list[Decision]:
+    """The entries, with those that another supersedes marked so."""
+    index = Index(decisions)
+    counts = (Standing.ACTIVE, Standing.SUPERSEDED)
+    gone = {id(old) for new in decisions if new.status in counts for old in index.superseded_by(new)}
+    return [replace(one, status=Standing.SUPERSEDED) if id(one) in gone else one for one in decisions]

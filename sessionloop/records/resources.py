@@ -1,0 +1,48 @@
+"""Things outside git that must not be forgotten: one small file each, so that two people never conflict."""
+
+from dataclasses import dataclass
+
+from sessionloop import clock, files, shapes, text, yamlio
+from sessionloop.errors import Failure
+from sessionloop.project import Project
+
+FOLDER = ".sessionloop/resources"
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Resource:
+    """`clone` marks the clone that added it. A watcher has a `stop` command, which a session's close runs."""
+
+    name: str
+    clone: str = ""
+    added: str = ""
+    check: str = ""
+    teardown: str = ""
+    until: str = ""
+    stop: str = ""
+
+    @property
+    def is_kept(self) -> bool:
+        return clock.seconds(self.until) > clock.now().timestamp()
+
+
+def every(project: Project) -> dict[str, Resource]:
+    """The resources by their files' paths."""
+    found = {}
+    for name in files.names_in(project.root / FOLDER):
+        path = f"{FOLDER}/{name}"
+        if name.endswith(".yaml") and (file := project.read(path)):
+            raw = yamlio.load(file.text, path)
+            found[path] = shapes.build(Resource, raw, path, strict=False)
+            if str(raw.get("sessionloop", VERSION)) != str(VERSION):
+                raise Failure(f"{path} is in a newer format than this sessionloop reads", "upgrade sessionloop")
+    return found
+
+
+def write(project: Project, resource: Resource) -> None:
+    known = [path for path, other in every(project).items() if other.name == resource.name]
+    slug = text.slug(resource.name, "resource", 40)
+    slug += "" if slug == resource.name else "-" + text.digest(resource.name, size=4)
+    content = yamlio.dump({"sessionloop": VERSION, **shapes.plain(resource)})
+    project.write(known[0] if known else f"{FOLDER}/{slug}.yaml", content.encode())

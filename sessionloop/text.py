@@ -1,0 +1,106 @@
+"""Plain text: making it safe, comparing it and shortening it."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_BREAKS = "\r\n|[\r\x0b\x0c\x85\u2028\u2029]"
+_CONTROLS = (
+    r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)"
+    "|[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]"
+)
+_FILLER = (
+    "a an and are as at be by do for from in into is it its keep not of on or our the to use using we with "
+    "adopt all instead move only store switch"
+)
+
+
+def clean(text: str) -> str:
+    """Text with one kind of line break, no terminal control code, and no byte that UTF-8 cannot hold."""
+    if text.replace("\n", "").isprintable():
+        return text
+    text = re.sub(_CONTROLS, "", re.sub(_BREAKS, "\n", text))
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def shorten(text: str, width: int) -> str:
+    line = one_line(text)
+    return line if len(line) <= width else line[: width - 1].rstrip() + "…"
+
+
+def key(text: str) -> str:
+    """What two notes share when they differ only in case, spacing or a final full stop."""
+    return one_line(text).casefold().rstrip(".")
+
+
+def unique(items: Iterable[T], by: Callable[[T], object]) -> tuple[T, ...]:
+    first: dict[object, T] = {}
+    for item in items:
+        first.setdefault(by(item), item)
+    return tuple(first.values())
+
+
+def union(*lists: Iterable[str]) -> tuple[str, ...]:
+    """The notes of all the lists, in order, each once."""
+    return unique((item for items in lists for item in items if item.strip()), key)
+
+
+def without(items: Iterable[str], others: Iterable[str]) -> tuple[str, ...]:
+    gone = {key(other) for other in others}
+    return tuple(item for item in items if key(item) not in gone)
+
+
+def digest(*parts: object, size: int = 12) -> str:
+    import hashlib
+
+    joined = "\0".join(str(part) for part in parts)
+    return hashlib.sha256(joined.encode("utf-8", "backslashreplace")).hexdigest()[:size]
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def some(items: Sequence[str], most: int = 3) -> str:
+    shown = ", ".join(items[:most])
+    return shown if len(items) <= most else f"{shown} and {len(items) - most} more"
+
+
+def ascii_words(text: str) -> list[str]:
+    import unicodedata
+
+    folded = unicodedata.normalize("NFKD", text.casefold()).encode("ascii", "ignore").decode()
+    return re.findall("[a-z0-9]+", folded)
+
+
+def slug(text: str, fallback: str, width: int = 60) -> str:
+    return "-".join(ascii_words(text))[:width].strip("-") or fallback
+
+
+def topic_words(text: str) -> frozenset[str]:
+    """The words that say what a sentence is about, roughly stemmed."""
+    filler = _FILLER.split()
+    words = (word for word in re.findall(r"\w+", text.casefold()) if word not in filler)
+    return frozenset(re.sub("(?<=...)(?:ing|ed|es|e|s)$", "", word) for word in words)
+
+
+def overlap(first: frozenset[str], second: frozenset[str]) -> float:
+    """The Dice coefficient: 1 for the same words, 0 for none in common."""
+    return 2 * len(first & second) / (len(first) + len(second)) if first and second else 0.0
+
+
+def nearest(word: str, known: Iterable[str]) -> str:
+    """A hint that names the known word closest to a mistyped one, or lists them."""
+    import difflib
+
+    names = list(known)
+    close = difflib.get_close_matches(word, names, n=1, cutoff=0.5)
+    if close:
+        return f"did you mean `{close[0]}`?"
+    return f"use one of {some(names, 30)}" if names else "there are none yet"

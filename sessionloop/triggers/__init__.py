@@ -1,0 +1,1 @@
+"""An event comes in, and a flow is called."""

@@ -1,0 +1,28 @@
+"""The merge driver. Git gives the base, ours, theirs and the path, and takes the result from ours."""
+
+from pathlib import Path
+
+from sessionloop.errors import COULD_NOT, REFUSED, Failure
+from sessionloop.flows.merge import merged
+from sessionloop.git import discover, merges
+from sessionloop.project import Project
+from sessionloop.textfile import TextFile
+from sessionloop.views.reply import lines, remark
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        *names, path = arguments
+        project, sides = Project(discover.find(".")), [Path(name).read_bytes() for name in names]
+        try:
+            content, is_clean = merged(project, path, sides)
+        except Failure as failure:
+            project.warn(f"{failure.cause}; {path} is merged as plain text")
+            words, is_clean = merges.merge_text(project.repo, *(TextFile(side).text for side in sides))
+            content = TextFile(sides[1]).rewritten(words)
+        Path(names[1]).write_bytes(content)
+    except (Failure, OSError, ValueError, IndexError) as error:
+        remark(f"error: the sessionloop merge driver failed: {error}")
+        return COULD_NOT
+    remark(lines(*(f"warning: {warning}" for warning in project.warnings)))
+    return 0 if is_clean else REFUSED

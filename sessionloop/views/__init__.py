@@ -1,0 +1,1 @@
+"""Results as text for a person and as data for `--json`. Commands and hooks share them."""

@@ -1,0 +1,25 @@
+"""Decisions."""
+
+from typing import Any
+
+from sessionloop import text
+from sessionloop.model.decision import Decision
+
+
+def line(decision: Decision) -> str:
+    return f"{decision.name} {text.shorten(decision.title, 90)}"
+
+
+def data(decision: Decision) -> dict[str, Any]:
+    return {
+        "id": decision.id,
+        "title": decision.title,
+        "date": decision.date,
+        "status": decision.status,
+        "hash": decision.hash,
+        "path": decision.path,
+        "affects": decision.affects,
+        "reversibility": decision.reversibility or None,
+        "check": decision.check or None,
+        "revisit": decision.revisit or None,
+    }

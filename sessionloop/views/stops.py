@@ -1,0 +1,75 @@
+"""The final status of a wrap or a checkpoint."""
+
+from collections.abc import Sequence
+
+from sessionloop import markdown, text
+from sessionloop.errors import COULD_NOT
+from sessionloop.flows.stop import Stop
+from sessionloop.model.finding import blocking
+from sessionloop.model.handoff import Handoff
+from sessionloop.views import decisions, findings
+from sessionloop.views.reply import Reply, blocks, indented, lines, section
+
+
+def refusal(stop: Stop, command: str = "wrap") -> Reply:
+    kept = (
+        f"Your notes could not be saved:\n{indented(stop.unsaved)}\n" if stop.unsaved else "Your notes are kept. "
+    )
+    words = blocks(
+        f"Not wrapped: {stop.reason}.",
+        findings.table(blocking(stop.findings)),
+        f"{kept}Fix it and run `sessionloop {command}`, or `sessionloop {command} --force`.",
+    )
+    return Reply(words, {"findings": findings.data(stop.findings)}, findings.exit_code(stop.findings), stop.reason)
+
+
+def open_tracks(handoff: Handoff) -> list[dict[str, str]]:
+    return [
+        {
+            "name": one.path.rpartition("/")[2].removesuffix(".md"),
+            "path": one.path,
+            "task": one.task,
+            "next": one.next,
+        }
+        for one in handoff.parked
+    ]
+
+
+def status(stop: Stop, written: Sequence[str], *, dry_run: bool = False, prefix: str = "") -> Reply:
+    handoff = stop.handoff
+    tracks = [(handoff.task or "Main track", "NEXT_SESSION.md", step) for step in handoff.steps[:1]]
+    tracks += [(one.task, one.path, one.next) for one in handoff.parked]
+    forced = handoff.state.forced if handoff.state and blocking(stop.findings) else None
+    wrote = f"{'Would write' if dry_run else 'Wrote'}: {', '.join(written)}" if written else ""
+    words = lines(
+        f"{prefix}{stop.status}: {stop.reason}",
+        handoff.summary and f"Outcome: {text.shorten(markdown.unescape(handoff.summary), 200)}",
+        section("Unresolved", [*(f"blocker: {one}" for one in handoff.blockers), *handoff.threads]),
+        section("Open tracks", (f"{task} ({path})\nnext: {step}" for task, path, step in tracks)),
+        section("Overrode", forced.findings.values() if forced else ()),
+        section("Recorded", stop.facts),
+        section("Decisions that these changes touch", map(decisions.line, stop.decisions), 5),
+        stop.session and f"Session: {stop.session} is archived",
+        wrote or "Nothing has changed, so nothing was written." * stop.repeat,
+        section("Not written", stop.failed),
+        stop.unsaved and f"Your notes could not be saved anywhere:\n{indented(stop.unsaved)}",
+        "Your notes are kept, and the next wrap finishes this one." * bool(stop.failed and not stop.unsaved),
+        section("For you to do", stop.action_items),
+        stop.extension and f"\nExtra steps from WRAP_EXT_HOOK:\n{stop.extension}",
+    )
+    data = {
+        "status": stop.status,
+        "status_reason": stop.reason,
+        "repeat": stop.repeat,
+        "next": handoff.steps,
+        "blockers": handoff.blockers,
+        "threads": handoff.threads,
+        "findings": findings.data(stop.findings),
+        "plans": open_tracks(handoff),
+        "decisions": [decisions.data(one) for one in stop.decisions],
+        "action_items": stop.action_items,
+        "failed": stop.failed,
+        **{key: value for key, value in (("extension", stop.extension), ("notes", stop.unsaved)) if value},
+        **({"id": stop.session} if stop.session else {}),
+    }
+    return Reply(words, data, COULD_NOT if stop.failed else 0, "; ".join(stop.failed))
