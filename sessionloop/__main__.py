@@ -6,9 +6,9 @@ import sys
 def main(arguments: list[str] | None = None) -> int:
     words = sys.argv[1:] if arguments is None else arguments
     if words[:1] == ["hook"] and "--help" not in words:
-        from sessionloop.triggers import dispatch
+        from sessionloop.triggers.dispatch import hook
 
-        return dispatch.hook(words[1:])
+        return hook(words[1:])
     from sessionloop import cli
 
     return cli.run(words)

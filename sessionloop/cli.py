@@ -26,6 +26,9 @@ GROUPS = {
     },
     "Set-up and safety": {
         "init": "Write a config, and add the pre-push hook and merge driver.",
+        "install": "Set up git or a coding agent.",
+        "uninstall": "Take out what `install` added.",
+        "doctor": "Say what is set up, what is wrong, and the fix.",
         "gate": "Run the stop gate, or the push gate in CI.",
         "resolve": "Settle a merge conflict in our files.",
         "trust": "Approve the commands that this repo would run.",

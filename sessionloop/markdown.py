@@ -8,7 +8,7 @@ _FENCE = re.compile(r"\s*(?:[-*+] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})")
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t\xa0]+(.*))?$")
 # Marks that open a block, after any indentation, quote marks and list markers.
 _OPENER = (
-    r"(?m)^((?:[ \t]|>(?!>{6})|[-*+][ \t]|\d+[.)][ \t])*+)"
+    r"(?m)^((?:[ \t]|>(?!>{6})|[-*+][ \t]+(?=\S)|\d+[.)][ \t])*+)"
     r"(?=\\*(?:#+(?:\s|$)|```|~~~|<|>{7}|\|{7}|[-=]+[ \t]*$|\[[ xX~]\]))"
 )
 BULLET = r"(?:[-*+•]|\d{1,9}[.)])(?:[ \t]+|$)"
@@ -170,7 +170,7 @@ def boxed_items(body: str) -> list[tuple[str, str]]:
     """Each list item or loose paragraph as (checkbox mark, text); the mark is empty where there is no box."""
     found: list[list[str]] = []
     indent, gap = 0, True
-    for line in body.expandtabs(4).split("\n"):
+    for line in re.sub(r"(?m)^\t+", lambda tabs: "    " * len(tabs[0]), body).split("\n"):
         depth = len(line) - len(line.lstrip(" "))
         marker = re.match(" *" + BULLET, line)
         if not line.strip():

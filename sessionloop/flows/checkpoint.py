@@ -54,7 +54,7 @@ def _record(
     before, old = found.handoff, found.handoff.state
     request = tracks.with_main_track(given, before.task)
     switch = taking_up is not None or tracks.switches(before, request.notes.task)
-    after, replaced = compose.prose(project, before, request, switch=switch, finishing=request.complete)
+    after = compose.prose(before, request, switch=switch, finishing=request.complete)
     parking = tracks.to_park(project, before, request, tracks.Origin(), switch=switch)
     verdict = classify.classify(after, request, before, is_fresh_word=switch)
     state = replace(
@@ -67,9 +67,14 @@ def _record(
     )
     state = _carried(project, old, state, snapshot, is_record) if old else state
     state = replace(state, plan=taking_up.name if taking_up else "" if switch else state.plan)
-    after = replace(after, state=state, parked=tracks.parked(project, parking, state.plan))
+    after = replace(
+        after,
+        state=state,
+        resources=compose.kept_resources(project),
+        parked=tracks.parked(project, parking, state.plan),
+    )
     repeat = not parking and compose.repeats(project, found, after, is_record)
-    _keep_for_wrap(project, before, request, replaced)
+    _keep_for_wrap(project, before, request, compose.replaced(project, before, after, request, switch=switch))
     if not repeat:
         for plan in parking:
             tracks.write(project, plan)

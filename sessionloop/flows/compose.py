@@ -1,7 +1,6 @@
 """The next handoff, from the last one, the notes and a snapshot. Every way to stop goes through here."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 from sessionloop import clock, markdown, text
 from sessionloop.checks import file_drift, history_drift, probes
@@ -22,13 +21,6 @@ from sessionloop.textfile import TextFile
 _MEANINGFUL = ("status", "reason", "held", "branch", "dirty", "checks", "goal", "forced", "plan")
 
 
-class Prose(NamedTuple):
-    """`replaced` is what left the handoff and is not yet in the journal."""
-
-    handoff: Handoff
-    replaced: tuple[str, ...]
-
-
 def previous(project: Project) -> handoffs.Found:
     """The handoff on disk, fit to be written again."""
     found = handoffs.read(project)
@@ -37,12 +29,12 @@ def previous(project: Project) -> handoffs.Found:
     return found._replace(handoff=handoffs.of(TextFile(text.clean(redacted).encode())).handoff)
 
 
-def prose(project: Project, before: Handoff, request: Request, *, switch: bool, finishing: bool) -> Prose:
+def prose(before: Handoff, request: Request, *, switch: bool, finishing: bool) -> Handoff:
     notes = request.notes
     kept = replace(before, next=(), tasks=()) if switch or finishing else before
     kept = replace(kept, summary="", stopped_at="") if switch else kept
     tasks = {text.key(task.title): task for task in (*kept.tasks, *notes.tasks) if task.title}
-    after = replace(
+    return replace(
         kept,
         task=text.one_line(notes.task) or kept.task,
         summary=markdown.escape(notes.summary) or kept.summary,
@@ -52,12 +44,17 @@ def prose(project: Project, before: Handoff, request: Request, *, switch: bool, 
         blockers=text.union(kept.blockers, notes.blockers),
         threads=text.union(kept.threads, notes.open),
         tasks=tuple(task for task in tasks.values() if task.is_open),
-        resources=kept_resources(project),
     )
+
+
+def replaced(
+    project: Project, before: Handoff, after: Handoff, request: Request, *, switch: bool
+) -> tuple[str, ...]:
+    """What has left the handoff, and is in no plan and no journal entry."""
     parked = before.steps if switch else ()
-    done = [task.title for task in notes.tasks if not task.is_open]
+    done = [task.title for task in request.notes.tasks if not task.is_open]
     steps = text.without(before.steps, [*after.steps, *parked, *done])
-    return Prose(after, text.union(request.earlier, steps, _unjournaled(project, before, after)))
+    return text.union(request.earlier, steps, _unjournaled(project, before, after))
 
 
 def _unjournaled(project: Project, before: Handoff, after: Handoff) -> list[str]:

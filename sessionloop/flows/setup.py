@@ -57,6 +57,10 @@ def driver() -> str:
     return f"if {git_hook.launcher()} --version >/dev/null 2>&1; then {ours}; else {plain}; fi"
 
 
+def is_marked(project: Project) -> bool:
+    return "merge=sessionloop" in (project.read(_ATTRIBUTES) or TextFile()).text
+
+
 def _register_driver(project: Project) -> None:
     if not project.writer.dry_run and actions.setting(project.repo, f"{DRIVER}.driver") != driver():
         actions.configure(project.repo, f"{DRIVER}.driver", driver())

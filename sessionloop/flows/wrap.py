@@ -120,7 +120,7 @@ def _compose(project: Project, found: handoffs.Found, request: Request, options:
     plan = None if switch else tracks.taken_up(project, old)
     cause = options.emergency or ("plan-ambiguity" if plan and plan.blocks > 1 else "")
     finishing = request.complete and not cause and not classify.parking_word(notes.last_message)
-    after, replaced = compose.prose(project, before, request, switch=switch, finishing=finishing)
+    after = compose.prose(before, request, switch=switch, finishing=finishing)
     parking = tracks.to_park(project, before, request, options.origin, switch=switch)
     verdict = classify.classify(after, request, before, is_fresh_word=request != Request(Notes()))
     state = compose.git_state(project, world.snapshot, is_record, "wrap")
@@ -144,9 +144,15 @@ def _compose(project: Project, found: handoffs.Found, request: Request, options:
         wrap=text.digest(old and old.wrap, state.time, state.head, request, project.root),
         notes=text.digest(request.notes, size=8),
     )
-    after = replace(after, state=state, parked=tracks.parked(project, parking, plan.name if plan else ""))
+    after = replace(
+        after,
+        state=state,
+        resources=compose.kept_resources(project),
+        parked=tracks.parked(project, parking, plan.name if plan else ""),
+    )
     facts = [f"Parked {one.task} as {one.name}" for one in parking]
     facts += entry.moves(probes.recorded(before), state.checks)
+    replaced = compose.replaced(project, before, after, request, switch=switch)
     replaced = text.union(drafts.unjournaled(project), replaced, remember.surplus(notes))
     return _Next(after, parking, plan, switch, cause, facts, done, replaced)
 

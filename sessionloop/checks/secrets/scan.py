@@ -19,6 +19,7 @@ _KEY = (
     rb"(?:[\s\"'+,#>]|\\[rn]){0,80}(?P<secret>[A-Za-z0-9+/]{40}(?:[A-Za-z0-9+/=\s\"',]|\\[rn]){20,}+)"
 )
 _URL = rb"://([^\s/:@\"'<>]{0,100}):(?P<secret>[^\s/@\"'<>`]{3,200})@([\w.-]+)"
+_WORD = rb"(?:[A-Z](?=[a-z]{3})|(?=[a-z]{4}))(?=[a-z]{0,3}[aeiou]|(?<=[AEIOU]))[a-z]+"
 _NAMES = (b"secret", b"token", b"passw", b"_key", b"-key", b"apikey")
 _ASSIGNED = rb"[\w-]{0,16}[\"']?\]? {0,8}(?:[:=]|:=|=>) {0,8}[\"']?(?P<secret>[a-z0-9+/_=-]{20,200}+)(?![.(\[\\:@])"
 _SECRET_NAME = (
@@ -51,6 +52,9 @@ def tokens(data: bytes) -> Iterator[Hit]:
 
 def _starts_a_word(data: bytes, at: int, kind: Kind) -> bool:
     before = data[max(at - 3, 0) : at]
+    # A signed URL names its key in the open, and is made to be passed around.
+    if data.endswith((b"AWSAccessKeyId=", b"Credential="), 0, at):
+        return False
     if not kind.literal[:1].isalnum() or re.search(rb"\\[nrt]$|%[0-9A-F]{2}$", before):
         return True
     # Inside a run of base64, any four letters turn up sooner or later.
@@ -76,7 +80,7 @@ def _is_random(value: bytes, least: float) -> bool:
     kinds = [0 if 48 <= byte <= 57 else 1 if 65 <= byte <= 90 else 2 if 97 <= byte <= 122 else 3 for byte in value]
     changes = sum(one != other for one, other in pairwise(kinds))
     counting = sum(other - one == 1 for one, other in pairwise(value.lower()))
-    is_words = sum(map(len, re.findall(rb"[A-Z]?[a-z]{4,}", value))) > 0.6 * len(value)
+    is_words = sum(map(len, re.findall(_WORD, value))) >= 0.6 * len(value)
     return (
         changes >= least * len(value)
         and counting < 0.35 * len(value)
@@ -99,6 +103,7 @@ def url_passwords(data: bytes, *, eager: bool = False) -> Iterator[Hit]:
         is_plausible = (
             len(password) >= 8
             and re.search(rb"\d", password)
+            and b":" not in password
             and not re.search(rb"(?i)p[a@4]ss|pwd|secret|token|test|1234|%[24]0|%2F", password)
         )
         is_strong = len(password) >= 12 and _is_random(re.sub(rb"%\w\w", b"", password), 0.3)
@@ -117,9 +122,11 @@ def assignments(data: bytes) -> Iterator[Hit]:
             name, value = name.replace(b"-", b"_"), data[start:end]
             is_id = re.fullmatch(rb"0x[0-9a-fA-F]{40}|[0-9a-fA-F]{8}-[0-9a-fA-F-]{27}", value) and b"token" in name
             is_public = re.match(rb"[psr]k_test_|pk_|phc_|sha\d+-", value)
+            line = data[max(start - 160, 0) : start].rpartition(b"\n")[2]
+            is_shown = re.search(rb"EXAMPLE|arn:\S*$|Amz-Security-Token", line)
             if (
                 re.search(_SECRET_NAME, name)
-                and not (is_id or is_public or re.search(_HARMLESS_NAME, name))
+                and not (is_id or is_public or is_shown or re.search(_HARMLESS_NAME, name))
                 and _is_random(value, 0.3)
             ):
                 yield Hit("a random value under a secret's name", start, end)

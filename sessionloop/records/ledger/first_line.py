@@ -98,4 +98,8 @@ def fill(model: FirstLine, number: str, day: date, day_first: bool | None, title
     spelled = dates.spell_like(model.date, day, day_first) if model.date else day.isoformat()
     if model.pattern.partition("\2")[2].endswith("**"):
         title = title.replace("**", r"\*\*")
-    return model.pattern.replace("\0", number).replace("\1", spelled).replace("\2", title)
+    pattern = model.pattern.replace("\0", number).replace("\1", spelled)
+    plain, read = parse(pattern.replace("\2", "title")), parse(pattern.replace("\2", title))
+    # A title that starts like an id or a date is set in quotes, or it would be read as one.
+    is_misread = title and plain and (read is None or (read.id, read.title) != (plain.id, title))
+    return pattern.replace("\2", f'"{title}"' if is_misread else title)
