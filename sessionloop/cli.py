@@ -24,6 +24,13 @@ GROUPS = {
         "memory": "Show what past sessions learned.",
         "resource": "Note things outside git that must not be forgotten.",
     },
+    "Agents and unattended use": {
+        "compact-check": "Answer whether to compact the conversation now.",
+        "goal": "Store the next goal, or get it back.",
+        "session": "Start, log, close and list tracked sessions.",
+        "heartbeat": "Run the automatic closes and wraps that are due.",
+        "hook": "What installed hooks call.",
+    },
     "Set-up and safety": {
         "init": "Write a config, and add the pre-push hook and merge driver.",
         "install": "Set up git or a coding agent.",

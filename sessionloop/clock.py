@@ -6,10 +6,15 @@ from datetime import datetime, timedelta
 from sessionloop.errors import BadInput
 
 
+def real() -> datetime:
+    """The time, whatever SESSIONLOOP_NOW says."""
+    return datetime.now().astimezone().replace(microsecond=0)
+
+
 def now() -> datetime:
     fixed = os.environ.get("SESSIONLOOP_NOW")
     if not fixed:
-        return datetime.now().astimezone().replace(microsecond=0)
+        return real()
     moment = parse(fixed)
     if moment is None:
         raise BadInput(f"SESSIONLOOP_NOW is not an ISO time: {fixed}", "use a form like 2026-03-01T09:30:00Z")

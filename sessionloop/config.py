@@ -9,7 +9,7 @@ from sessionloop.model.check import Check
 from sessionloop.model.finding import RULES, Severity
 from sessionloop.textfile import TextFile
 
-PATH = ".sessionloop/config.yaml"
+PATH = places.CONFIG
 CHECK_PRESETS = ("terraform", "opentofu", "kubernetes", "helm")
 GATE_PRESETS = ("pulumi", "helm")
 
@@ -94,6 +94,9 @@ class Config:
     summarizer: str = field(
         default="",
         metadata=_about("A command that turns a deferred wrap's survey into notes.", user_only=True),
+    )
+    summarizer_timeout: float = field(
+        default=60, metadata=_about("The seconds that the summarizer may take.", user_only=True)
     )
     memory_scope: Literal["project", "all"] = field(
         default="project",

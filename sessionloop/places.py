@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+CONFIG = ".sessionloop/config.yaml"
+
 
 def home() -> Path:
     return Path(os.path.expanduser("~"))
@@ -15,6 +17,10 @@ def from_environment(name: str) -> Path | None:
 
 def state_folder() -> Path:
     return (from_environment("XDG_STATE_HOME") or home() / ".local/state") / "sessionloop"
+
+
+def hook_log() -> Path:
+    return state_folder() / "hook-errors.log"
 
 
 def config_home() -> Path:

@@ -145,3 +145,19 @@ class Repo:
     def copy_sample(self, name):
         shutil.copytree(ROOT / "tests/samples" / name / "repo", self.path, dirs_exist_ok=True)
         return json.loads((ROOT / "tests/samples" / name / "expect.json").read_text(encoding="utf-8"))
+
+
+def on_a_terminal(repo, words, typed=""):
+    """Everything that a person at a terminal would see."""
+    import pty
+
+    ours, theirs = pty.openpty()
+    with subprocess.Popen([*PROGRAM, *words], cwd=repo.path, stdin=theirs, stdout=theirs, stderr=theirs):
+        os.close(theirs)
+        os.write(ours, typed.encode())
+        seen = b""
+        with contextlib.suppress(OSError):
+            while chunk := os.read(ours, 4096):
+                seen += chunk
+    os.close(ours)
+    return seen.decode()

@@ -1,9 +1,11 @@
 """Is the recorded work still in HEAD? Judged by content, so that a rebase or a squash is no alarm."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from sessionloop import text
+from sessionloop.errors import Failure
 from sessionloop.git import diffs
 from sessionloop.git.history import contains, file_at
 from sessionloop.git.paths import quote, unquote
@@ -47,7 +49,10 @@ def work_of(project: Project, snapshot: Snapshot, is_record: IsRecord) -> Work:
     )
     if base is None or len(changed) > MOST_WORK:
         return Work("", {})
-    lines = diffs.lines_changed(project.repo, base, head, list(changed)) if changed else {}
+    lines = {}
+    # A partial clone may lack the old blobs. The blob ids alone are then recorded.
+    with suppress(Failure):
+        lines = diffs.lines_changed(project.repo, base, head, list(changed)) if changed else {}
     files = {}
     for path, blob in changed.items():
         added = sorted((line[1:] for line in lines.get(path, ()) if line[:1] == b"+"), key=lambda s: (-len(s), s))
@@ -124,7 +129,11 @@ def _history(project: Project, state: State, snapshot: Snapshot, is_record: IsRe
 
 
 def commits_and_branch(project: Project, state: State, snapshot: Snapshot, is_record: IsRecord) -> Iterator[Drift]:
-    verdict, message, fix = _history(project, state, snapshot, is_record)
+    try:
+        verdict, message, fix = _history(project, state, snapshot, is_record)
+    except Failure as failure:
+        verdict, message = Verdict.INCONCLUSIVE, text.shorten(failure.cause, 200)
+        fix = "in a partial clone, `git log -p` over the work fetches what is missing"
     was, now = state.branch or "a detached HEAD", snapshot.branch or "a detached HEAD"
     if verdict is Verdict.CONCERNING:
         fix += "; if that was intended, `sessionloop drift --accept history`"
@@ -165,4 +174,6 @@ def _is_rewritten_here(project: Project, tip: str, head: str) -> bool:
     """After a rebase of a pushed branch, git counts the old copies of our own commits as being behind."""
     base = project.history.merge_base(tip, head)
     has_changes = base is not None and bool(diffs.changed(project.repo, base, tip))
-    return has_changes and not lost_files(project, tip, head, lambda path: False)
+    with suppress(Failure):
+        return has_changes and not lost_files(project, tip, head, lambda path: False)
+    return False

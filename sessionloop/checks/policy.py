@@ -2,15 +2,20 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from sessionloop import globs, text
-from sessionloop.config import Config
 from sessionloop.git.paths import unquote
-from sessionloop.model.finding import RULES, Finding, Severity
+from sessionloop.model.finding import RULES, Finding, Severity, blocking
+from sessionloop.project import Project
+from sessionloop.records import owned
+
+if TYPE_CHECKING:
+    from sessionloop.config import Config
 
 
 def applied(
-    config: Config, findings: Iterable[Finding], defaults: Mapping[str, Severity] | None = None
+    config: "Config", findings: Iterable[Finding], defaults: Mapping[str, Severity] | None = None
 ) -> tuple[Finding, ...]:
     """The findings that count, each with its severity and fingerprint, those that block first."""
     severities = {name: severity for name, (severity, _) in RULES.items()} | dict(defaults or {})
@@ -26,3 +31,16 @@ def applied(
         if not allowed and severities[finding.rule] is not Severity.OFF:
             kept.append(replace(finding, fingerprint=fingerprint, severity=severities[finding.rule]))
     return tuple(sorted(kept, key=lambda finding: finding.severity is not Severity.BLOCK))
+
+
+def forgiving(project: Project, findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
+    """What a forced wrap in this worktree recorded only warns: nobody should need --no-verify for a handoff."""
+    if not blocking(findings):
+        return findings
+    from sessionloop.records import handoff as handoffs
+
+    state = handoffs.read(project).handoff.state
+    forced = (
+        state.forced.findings if state and state.forced and state.worktree == owned.worktree_mark(project) else {}
+    )
+    return tuple(replace(one, severity=Severity.WARN) if one.fingerprint in forced else one for one in findings)

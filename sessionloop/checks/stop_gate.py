@@ -45,7 +45,7 @@ class Look:
         yield from worktree.unfinished_git(snapshot, work)
         untracked = [change.path for change in snapshot.changes if change.path.endswith(terraform.SOURCES)]
         yield from terraform.findings(project, [*self._sources(), *untracked])
-        if project.config.gates and moment is not Moment.GLANCE:
+        if moment is not Moment.GLANCE and project.config.gates:
             from sessionloop.checks import outside
 
             yield from outside.gates(project)

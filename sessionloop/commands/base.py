@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from sessionloop import output
+from sessionloop import output, text
 from sessionloop.errors import Failure
 from sessionloop.git import discover
 from sessionloop.project import Project
@@ -20,7 +20,7 @@ from sessionloop.views.reply import Reply
 def command(
     *examples: str,
     writes: bool = False,
-    needs_repo: bool = True,
+    needs_repo: Callable[[dict[str, object]], bool] = lambda options: True,
     parent: click.Group | None = None,
     **more: Any,
 ) -> Callable[[Callable[..., Reply]], click.Command]:
@@ -34,7 +34,7 @@ def command(
             signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
             project = None
             try:
-                project = Project(_repo(needs_repo), dry_run=dry_run)
+                project = Project(_repo(needs_repo(options)), dry_run=dry_run)
                 project.progress = output.progress
                 answer = function(project, **options)
             except OSError as error:
@@ -80,9 +80,9 @@ def may_prompt() -> bool:
     return output.is_terminal(sys.stdin) and not wants_json()
 
 
-def wrote(project: Project) -> str:
+def wrote(project: Project, most: int = 20) -> str:
     paths = project.writer.paths
-    return f"{'Would write' if project.writer.dry_run else 'Wrote'}: {', '.join(paths)}" if paths else ""
+    return f"{'Would write' if project.writer.dry_run else 'Wrote'}: {text.some(paths, most)}" if paths else ""
 
 
 def _emit(answer: Reply, project: Project | None, as_json: bool) -> int:

@@ -1,14 +1,32 @@
+import shutil
+
 import click
 
 from sessionloop.commands import base
-from sessionloop.flows import setup
+from sessionloop.errors import BadInput
+from sessionloop.flows import hosts, setup
 from sessionloop.project import Project
 from sessionloop.views.reply import Reply, blocks
 
+host_argument = click.argument("host", type=click.Choice([*hosts.HOSTS, "git"]))
+user_option = click.option("--user", is_flag=True, help="For all your projects, and not for this one.")
 
-@base.command("install git", writes=True)
-@click.argument("host", type=click.Choice(["git"]))
-def main(project: Project, host: str) -> Reply:
-    """Install the pre-push hook and the merge driver."""
-    advice = setup.install_git(project)
-    return Reply(blocks(base.wrote(project), advice) or "Nothing had to change.", {"advice": advice or None})
+
+@base.command("install claude", "install git", writes=True, needs_repo=lambda options: not options["user"])
+@host_argument
+@user_option
+def main(project: Project, host: str, user: bool) -> Reply:
+    """Set up a coding agent with the skill, slash commands and hooks, or git with the push gate.
+
+    Other entries and comments in settings are kept, and no permission is granted.
+    """
+    advice = setup.install_git(project) if is_git(host, user) else hosts.install(project, host, user=user)
+    if host != "git" and shutil.which("sessionloop") is None:
+        project.warn("`sessionloop` is not on PATH, and the agent needs it there; install it with pipx or uv")
+    return Reply(blocks(base.wrote(project, 4) or "Nothing had to be written.", advice), {"advice": advice or None})
+
+
+def is_git(host: str, user: bool) -> bool:
+    if host == "git" and user:
+        raise BadInput("git's hook belongs to one clone", "leave out --user")
+    return host == "git"

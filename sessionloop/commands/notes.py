@@ -23,6 +23,9 @@ _OPTIONS = (
     click.option("--goal", default="", help="The goal for the next session."),
     click.option("--from", "source", metavar="FILE|-", help="Read notes as YAML or JSON; flags add to them."),
 )
+transcript = click.option(
+    "--transcript", metavar="FILE", help="The conversation, from Claude Code, Codex or Gemini CLI."
+)
 
 
 def options(function: F) -> F:
@@ -44,7 +47,7 @@ def payload(source: str) -> tuple[bytes, str]:
         ) from error
 
 
-def gathered(source: str | None, parse: Callable[[bytes, str], Notes] = intake.parse, **flags: Any) -> Notes:
+def gathered(source: str | None, **flags: Any) -> Notes:
     given = replace(Notes(), **flags)
     intake.check_size(len(repr(given)))
-    return intake.combined(parse(*payload(source)), given) if source else given
+    return intake.combined(intake.parse(*payload(source)), given) if source else given

@@ -1,14 +1,20 @@
-import click
-
-from sessionloop.commands import base
-from sessionloop.flows import setup
+from sessionloop import text
+from sessionloop.commands import base, install
+from sessionloop.flows import hosts, setup
 from sessionloop.project import Project
 from sessionloop.views.reply import Reply, blocks
 
 
-@base.command("uninstall git", writes=True)
-@click.argument("host", type=click.Choice(["git"]))
-def main(project: Project, host: str) -> Reply:
-    """Uninstall the pre-push hook and the merge driver."""
-    advice = setup.uninstall_git(project)
-    return Reply(blocks(base.wrote(project), advice) or "Nothing had to change.", {"advice": advice or None})
+@base.command("uninstall claude", writes=True, needs_repo=lambda options: not options["user"])
+@install.host_argument
+@install.user_option
+def main(project: Project, host: str, user: bool) -> Reply:
+    """Take out what `install` added, and nothing else."""
+    advice = ""
+    if install.is_git(host, user):
+        advice = setup.uninstall_git(project)
+    else:
+        hosts.uninstall(project, host, user=user)
+    verb, paths = "Would take" if project.writer.dry_run else "Took", project.writer.paths
+    said = f"{verb} sessionloop out of {text.some(paths, 4)}" if paths else "There was nothing to take out."
+    return Reply(blocks(said, advice), {"advice": advice or None})

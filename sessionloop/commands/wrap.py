@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Any
 
 import click
@@ -6,12 +7,11 @@ from sessionloop.commands import base, notes
 from sessionloop.errors import BadInput, Failure
 from sessionloop.flows import finish
 from sessionloop.flows import wrap as flow
-from sessionloop.flows.notes import safe_text
 from sessionloop.flows.stop import Stop
-from sessionloop.model.notes import Request
+from sessionloop.model.notes import Notes, Request
 from sessionloop.project import Project
 from sessionloop.views import findings, stops
-from sessionloop.views.reply import Reply, lines
+from sessionloop.views.reply import Reply, lines, section
 
 
 @base.command(
@@ -28,6 +28,8 @@ from sessionloop.views.reply import Reply, lines
 @click.option("--edit", is_flag=True, help="Open the handoff in your editor once it is saved.")
 @click.option("--drop-check", "drop_checks", multiple=True, metavar="NAME", help="Stop carrying a check.")
 @click.option("--last-message", default="", help="The user's last message, for the parking gate.")
+@notes.transcript
+@click.option("--deferred", is_flag=True, help="An unattended pass over --transcript; it starts no git.")
 @click.option("--emergency", default="", metavar="REASON", help="Save what is known now; never refused.")
 def main(
     project: Project,
@@ -39,6 +41,8 @@ def main(
     edit: bool,
     drop_checks: tuple[str, ...],
     emergency: str,
+    transcript: str | None,
+    deferred: bool,
     **given: Any,
 ) -> Reply:
     """Stop safely: write the handoff and one journal entry.
@@ -48,10 +52,24 @@ def main(
     if complete and incomplete:
         raise BadInput("--complete and --incomplete contradict each other", "give one of them")
     request = Request(notes.gathered(**given), complete, incomplete, drop_checks)
-    options = flow.Options(force, safe_text(reason), safe_text(emergency))
-    stop = flow.wrap(project, request, options)
+    if deferred:
+        if not transcript or request != Request(Notes()) or commit or edit:
+            raise BadInput("--deferred takes --transcript FILE, and nothing else", "for notes, use a plain wrap")
+        return _deferred(project, Path(transcript))
+    stop = flow.wrap(project, request, flow.Options(force, reason, emergency, transcript))
     answer = shown(project, stop)
     return answer if answer.code or project.writer.dry_run else _finished(project, answer, edit, commit)
+
+
+def _deferred(project: Project, transcript: Path) -> Reply:
+    from sessionloop.flows import deferred
+
+    recorded = deferred.wrap(project, transcript)
+    said = (
+        f"Recorded as Session {recorded.label}." if recorded.label else "The conversation left nothing to record."
+    )
+    words = lines(said, section("Proposed", recorded.proposed), base.wrote(project))
+    return Reply(words, {"label": recorded.label or None, "proposed": recorded.proposed})
 
 
 def shown(project: Project, stop: Stop, command: str = "wrap") -> Reply:

@@ -3,12 +3,12 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sessionloop import clock
+from sessionloop import clock, markdown
 from sessionloop.flows import compose, decisions, drift, entry, remember
 from sessionloop.model.decision import Decision
 from sessionloop.model.notes import Notes
 from sessionloop.project import Project
-from sessionloop.records import drafts, journal, memory, owned
+from sessionloop.records import activity, context, drafts, journal, memory, owned
 
 STALE_AFTER = timedelta(days=14)
 
@@ -46,5 +46,21 @@ def catchup(project: Project, *, verify: bool, fetch: bool = False, brief: bool 
         touched=decisions.touched(report.ledger.decisions, since.files),
         journal=journal.latest(project, 3),
         resources=resources,
+        unattended=_unattended(project, written),
         memory=remember.injected(project) if brief else {},
     )
+
+
+def _unattended(project: Project, written: datetime | None) -> str:
+    """The latest unattended wrap, if it is newer than the handoff, with its doubts."""
+    entries, doubts = context.read(project)
+    latest = max(entries, key=lambda one: clock.seconds(one.time), default=None)
+    if latest is None or (written and clock.seconds(latest.time) < written.timestamp()):
+        return ""
+    # Times are kept to the second, and within one the files tell which came later.
+    wrapped = clock.seconds(activity.last_wrap(project).get("at"))
+    if wrapped == clock.seconds(latest.time) and activity.wrap_written(project) > context.written(project):
+        return ""
+    own = f"Session {latest.label}: "
+    watch = [f"- Watch out: {doubt.removeprefix(own)}" for doubt in doubts if doubt.startswith(own)]
+    return "\n".join([markdown.unescape(latest.body), *watch])

@@ -126,9 +126,13 @@ def repeats(project: Project, found: handoffs.Found, new: Handoff, is_record: Is
     return handoffs.render(replace(new, state=same)) == handoffs.render(found.handoff)
 
 
+def state_now(project: Project) -> State:
+    return git_state(project, status.snapshot(project.repo), owned.record_test(project), "checkpoint")
+
+
 def amend(project: Project, found: handoffs.Found, new: Handoff) -> None:
     """Write a change to the handoff that is no stop: its recorded git state and baselines stay."""
-    state = new.state or git_state(project, status.snapshot(project.repo), owned.record_test(project), "checkpoint")
+    state = new.state or state_now(project)
     if state.status is not Status.EMERGENCY:
         verdict = classify.classify(new, Request(Notes()), new, is_fresh_word=False)
         state = replace(state, status=verdict.status, reason=verdict.reason)

@@ -1,16 +1,17 @@
 """doctor: what is set up, what is wrong, and the fix."""
 
+import shutil
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
-from sessionloop import text
+from sessionloop import clock, files, places, text
 from sessionloop.errors import Failure
-from sessionloop.flows import decisions, git_hook, setup, trust
+from sessionloop.flows import decisions, git_hook, hosts, setup, trust
 from sessionloop.git import actions
 from sessionloop.local import FOLDER
 from sessionloop.project import Project
+from sessionloop.records import activity, journal
 from sessionloop.records import handoff as handoffs
-from sessionloop.records import journal
 
 
 class Item(NamedTuple):
@@ -57,11 +58,48 @@ def _approvals(project: Project) -> Iterator[Item]:
         yield Item("approvals", "ok", "no command is waiting")
 
 
+def _agents(project: Project) -> Iterator[Item]:
+    sites = [hosts.Site(project, name, user=user) for name in hosts.HOSTS for user in (False, True)]
+    for site in (one for one in sites if one.name in one.skill_users):
+        fix = f"run `sessionloop install {site.name}{' --user' * site.user}`"
+        settings = site.read_settings()[1] if site.settings else ""
+        if settings and (missing := hosts.missing_hooks(site, settings)):
+            yield Item(site.name, "problem", f"hooks are missing for {text.some(list(missing))}", fix)
+        elif settings and hosts.hooks_are_off(settings):
+            yield Item(site.name, "problem", f"{site.settings} turns all hooks off", "take that setting out")
+        elif shutil.which("sessionloop") is None:
+            yield Item(site.name, "problem", "`sessionloop` is not on PATH", "install it with pipx or uv")
+        elif any(files.read(path) != data for path, data in site.skill_files().items()):
+            yield Item(site.name, "note", "its skill differs from this version's", fix)
+        else:
+            said = f"set up for the {'user' if site.user else 'project'}"
+            yield Item(
+                site.name,
+                "ok",
+                f"{said}; approvals in /hooks cannot be seen from here" if site.name == "codex" else said,
+            )
+
+
+def _hook_errors(project: Project) -> Iterator[Item]:
+    logged = (files.read(places.hook_log()) or b"").decode(errors="replace").splitlines()
+    if recent := [
+        line for line in logged if clock.seconds(line.split(" ")[0]) > clock.real().timestamp() - 7 * 86400
+    ]:
+        message = f"{text.count(len(recent), 'error')} in the last week; the latest: {recent[-1]}"
+        yield Item("agent hooks", "problem", message, f"mend that, then delete {places.hook_log()}")
+    for marker in map(project.local.get, project.local.names(activity.DEFERRED)):
+        if marker.get("state") == "given_up":
+            fix = f"try `sessionloop wrap --deferred --transcript {marker.get('transcript')}`"
+            yield Item("deferred wrap", "note", f"given up: {marker.get('error', 'it never finished')}", fix)
+
+
 _EXAMS: dict[str, Callable[[Project], Iterator[Item]]] = {
     "config": _config,
     "records": _records,
     "pre-push": _hook,
     "approvals": _approvals,
+    "agents": _agents,
+    "agent hooks": _hook_errors,
 }
 
 
@@ -72,4 +110,4 @@ def examine(project: Project) -> tuple[Item, ...]:
             found += exam(project)
         except Failure as failure:
             found.append(Item(topic, "problem", failure.cause, failure.fix))
-    return text.unique(found, lambda item: item.message)
+    return text.unique(found, lambda item: (item.state == "problem" or item.topic, item.message))

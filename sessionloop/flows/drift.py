@@ -91,7 +91,7 @@ def accept(project: Project, name: str, reason: str) -> Drift:
         return Drift(probe.name, Verdict.SKIPPED, message="would run, and its answer would become the baseline")
     with project.lock():
         found = compose.previous(project)
-        fresh = compose.git_state(project, status.snapshot(project.repo), owned.record_test(project), "checkpoint")
+        fresh = compose.state_now(project)
         old = found.handoff.state or fresh
         new, was, now = _moved_check(old, answer) if answer else _moved_fact(name, old, fresh)
         name = probe.name if probe else name

@@ -37,7 +37,10 @@ class Progress(NamedTuple):
         return f"{text.count(self.total, 'commit')} since the last handoff ({subjects}); {files}."
 
 
-def progress(project: Project, since: str | None, snapshot: Snapshot, is_record: IsRecord) -> Progress:
+def progress(
+    project: Project, since: str | None, snapshot: Snapshot, is_record: IsRecord, *, from_start: bool = False
+) -> Progress:
+    """`from_start` says that there was no commit yet at the earlier time, so every file is new."""
     history, head = project.history, snapshot.head
     old = history.resolve(since) if since and head else None
     paths = {change.path for change in snapshot.changes}
@@ -50,6 +53,7 @@ def progress(project: Project, since: str | None, snapshot: Snapshot, is_record:
         paths.update(committed)
     elif head:
         commits = history.commits(head, None, 1)
+        paths.update(diffs.changed(project.repo, diffs.empty_tree(head), head) if from_start else ())
     commits = [commit._replace(subject=safe_text(commit.subject)) for commit in commits]
     return Progress(commits, total, sorted(path for path in paths if not is_record(path)), bool(old))
 

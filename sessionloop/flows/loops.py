@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sessionloop import clock, text
 from sessionloop.errors import BadInput
-from sessionloop.flows import compose, decisions
+from sessionloop.flows import compose, decisions, proposals
 from sessionloop.git import actions, discover, markers, status
 from sessionloop.git.paths import quote
 from sessionloop.model.decision import Standing
@@ -34,7 +34,7 @@ class Loops(NamedTuple):
 
 def open_loops(project: Project, *, everything: bool = False, github: bool = False) -> Loops:
     search, waiting = markers.begin_search(project.repo), status.begin(project.repo)
-    found = [*_recorded(project), *_of_ledger(project)]
+    found = [*_recorded(project), *_of_ledger(project), *proposals.loops(project)]
     snapshot = waiting()
     found += _of_git(project, snapshot)
     if github:
@@ -149,7 +149,10 @@ def _close_other(project: Project, id: str) -> Loop:
     closing = next((one for one in known if one.id == id.strip().lower()), None)
     if closing is None:
         raise BadInput(f"no open loop has the id {id}", "`sessionloop open-loops` lists them")
-    if closing.kind != "track":
+    if closing.kind == "track":
+        resume.close(project, str(closing.path).rpartition("/")[2])
+    elif closing.kind == "proposal":
+        proposals.dismiss(project, closing)
+    else:
         raise BadInput(f"{id} is not kept in the handoff", closing.how_to_close)
-    resume.close(project, str(closing.path).rpartition("/")[2])
     return closing

@@ -17,13 +17,15 @@ LIMIT = MEGABYTE
 
 
 def parse(data: bytes, source: str) -> Notes:
-    """Notes from YAML or JSON."""
+    """Notes from JSON, YAML, or the line form of a session's close."""
     check_size(len(data))
     content = TextFile(data).text
     try:
         raw = json.loads(content, parse_float=str, parse_int=str)
     except (ValueError, RecursionError):
-        raw = yamlio.load(content, source)
+        from sessionloop.records.reports import line_form
+
+        raw = line_form(content) or yamlio.load(content, source)
     return shapes.build(Notes, raw, source)
 
 
@@ -33,7 +35,7 @@ def check_size(size: int) -> None:
 
 
 def safe_text(words: str) -> str:
-    return redact(text.clean(words)).strip()
+    return redact("\n".join(line.rstrip() for line in text.clean(words).split("\n"))).strip()
 
 
 def safe(value: T) -> T:

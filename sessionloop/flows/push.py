@@ -1,7 +1,6 @@
 """The push gate: the outgoing commits, the worktree that is left behind, and drift before a deploy."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from sessionloop import globs, text
@@ -9,7 +8,7 @@ from sessionloop.checks import commits, policy
 from sessionloop.checks.stop_gate import Look, Moment
 from sessionloop.errors import BadInput
 from sessionloop.git import diffs, outgoing, program
-from sessionloop.model.finding import Finding, Severity, blocking
+from sessionloop.model.finding import Finding, Severity
 from sessionloop.model.snapshot import Snapshot
 from sessionloop.project import Project
 from sessionloop.records import owned
@@ -39,7 +38,7 @@ def before_push(project: Project, remote: str, updates: Sequence[Update]) -> tup
         found += [*_left_behind(project, look.snapshot, updates), *_deploys(project, look.snapshot, updates)]
     lenient = {"resource": Severity.WARN}
     here = policy.applied(project.config, look.findings(Moment.PUSH), lenient) if look else ()
-    return (*policy.applied(project.config, found), *_forgiving(project, here))
+    return (*policy.applied(project.config, found), *policy.forgiving(project, here))
 
 
 def of_range(project: Project, span: str) -> tuple[Finding, ...]:
@@ -116,16 +115,3 @@ def _deploys(project: Project, snapshot: Snapshot, updates: Sequence[Update]) ->
         for one in report.having(Verdict.CONCERNING, Verdict.INCONCLUSIVE, Verdict.SKIPPED):
             said = one.message or f"was {text.shorten(one.was or '', 60)}, now {text.shorten(one.now or '', 60)}"
             yield Finding("drift", f"{update.ref} deploys, and {one.name} is {one.verdict}: {said}", one.fix)
-
-
-def _forgiving(project: Project, findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
-    """What a forced wrap in this worktree recorded only warns: nobody should need --no-verify for a handoff."""
-    if not blocking(findings):
-        return findings
-    from sessionloop.records import handoff as handoffs
-
-    state = handoffs.read(project).handoff.state
-    forced = (
-        state.forced.findings if state and state.forced and state.worktree == owned.worktree_mark(project) else {}
-    )
-    return tuple(replace(one, severity=Severity.WARN) if one.fingerprint in forced else one for one in findings)

@@ -90,7 +90,8 @@ def to_park(project: Project, before: Handoff, request: Request, origin: Origin,
         twin = next((one for one in same if [text.key(step) for step in one.next] == steps), None)
         name = plan.name or (twin.name if twin else plans.new_name(plan.task, taken))
         taken.add(name)
-        if plan.name or not twin:
+        # A twin that the handoff does not list yet was left by a wrap that stopped halfway.
+        if plan.name or not twin or not any(one.path.endswith(f"/{name}.md") for one in before.parked):
             placed.append(replace(plan, name=name, path=plan.path or project.path(f"{plans.FOLDER}/{name}.md")))
     return placed
 

@@ -1,7 +1,7 @@
 """wrap: gate, classify, then the handoff and plans, the journal, memory and the report."""
 
 import json
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from sessionloop import markdown, text
@@ -10,7 +10,9 @@ from sessionloop.checks.stop_gate import Look, Moment
 from sessionloop.errors import Failure, WriteFailed
 from sessionloop.flows import (
     classify,
+    closing,
     compose,
+    conversation,
     decisions,
     emergency,
     entry,
@@ -19,6 +21,8 @@ from sessionloop.flows import (
     stop,
     tracks,
 )
+from sessionloop.flows.conversation import Heard
+from sessionloop.flows.notes import safe_text
 from sessionloop.flows.stop import Stop
 from sessionloop.flows.tracks import Origin
 from sessionloop.git import status
@@ -27,7 +31,7 @@ from sessionloop.model.handoff import Baseline, Handoff, Override, Status
 from sessionloop.model.notes import Notes, Request
 from sessionloop.model.snapshot import Snapshot
 from sessionloop.project import Project
-from sessionloop.records import drafts, journal, owned
+from sessionloop.records import activity, drafts, journal, owned
 from sessionloop.records import handoff as handoffs
 from sessionloop.records.drafts import Draft, Owed
 from sessionloop.records.plans import Plan
@@ -35,21 +39,23 @@ from sessionloop.records.plans import Plan
 
 @dataclass(frozen=True)
 class Options:
-    """`tools`, `commands` and `files` are what a transcript adds to the episode."""
+    """`closing` is for `session close`: a session must be open, and its quality check can refuse."""
 
     force: bool = False
     reason: str = ""
     emergency: str = ""
-    origin: Origin = field(default_factory=Origin)
-    tools: tuple[str, ...] = ()
-    commands: tuple[str, ...] = ()
-    files: tuple[str, ...] = ()
+    transcript: str | None = None
+    closing: bool = False
+    session: str | None = None
+    repos: tuple[str, ...] = ()
 
 
 class _World(NamedTuple):
     snapshot: Snapshot
     findings: tuple[Finding, ...]
     answers: list[probes.Answer]
+    heard: Heard
+    session: str
 
 
 class _Next(NamedTuple):
@@ -67,21 +73,33 @@ class _Next(NamedTuple):
 
 def wrap(project: Project, request: Request, options: Options) -> Stop:
     look = Look(project)
+    request, heard = conversation.heard(project, request, options.transcript)
     request = stop.accepted(project, request)
+    options = replace(
+        options, reason=safe_text(options.reason), emergency=safe_text(options.emergency) or heard.emergency
+    )
     try:
         with project.lock():
-            _finish_interrupted(project)
-        findings = policy.applied(
-            project.config, look.findings(Moment.GLANCE if options.emergency else Moment.STOP)
+            archived = _finish_interrupted(project)
+        # A close that is tried again may find that finishing the last try has archived its session.
+        is_needed = options.closing and not archived
+        session, request, flaws = closing.prepared(
+            project, request, options.session, required=is_needed, skip=bool(archived)
         )
+        moment = Moment.GLANCE if options.emergency else Moment.STOP
+        findings = (*flaws, *policy.applied(project.config, look.findings(moment)))
         if blocking(findings) and not (options.force or options.emergency):
             reason = f"{text.count(len(blocking(findings)), 'thing makes', 'things make')} this stop unsafe"
             return Stop(None, reason, Handoff(), findings, unsaved=stop.keep(project, request))
         answers = _run_checks(project, request, options)
+        session = "" if options.emergency else session
+        closing.wind_down(project, session, heard.tokens, options.repos)
         # A check can leave files behind, and the next wrap would take them for a change.
-        world = _World(status.snapshot(project.repo) if answers else look.snapshot, findings, answers)
+        snapshot = status.snapshot(project.repo) if answers else look.snapshot
         with project.lock():
-            return _record(project, stop.with_draft(project, request), options, world)
+            world = _World(snapshot, findings, answers, heard, session)
+            result = _record(project, stop.with_draft(project, request), options, world)
+        return replace(result, session=result.session or archived)
     except Failure as failure:
         stop.keep_despite(project, request, failure)
         raise
@@ -121,7 +139,7 @@ def _compose(project: Project, found: handoffs.Found, request: Request, options:
     cause = options.emergency or ("plan-ambiguity" if plan and plan.blocks > 1 else "")
     finishing = request.complete and not cause and not classify.parking_word(notes.last_message)
     after = compose.prose(before, request, switch=switch, finishing=finishing)
-    parking = tracks.to_park(project, before, request, options.origin, switch=switch)
+    parking = tracks.to_park(project, before, request, world.heard.origin, switch=switch)
     verdict = classify.classify(after, request, before, is_fresh_word=request != Request(Notes()))
     state = compose.git_state(project, world.snapshot, is_record, "wrap")
     done = entry.progress(project, (old.wrapped_head or old.head) if old else None, world.snapshot, is_record)
@@ -179,20 +197,20 @@ def _record(project: Project, request: Request, options: Options, world: _World)
     handoff = found.handoff if repeat else new.handoff
     state = handoff.state
     assert state is not None
-    owed = Owed(state.wrap, "")
+    owed = Owed(state.wrap, "", session=world.session)
     if not repeat:
-        files = text.union(new.done.files, options.files)
-        episode = remember.episode(project, handoff, request.notes, files, options.tools, options.commands)
+        files = text.union(new.done.files, world.heard.files)
+        episode = remember.episode(project, handoff, request.notes, files, world.heard.tools, world.heard.commands)
         said = entry.render(handoff, request.notes, new.done, new.facts, new.replaced)
-        owed = Owed(state.wrap, said, "" if new.emergency else json.dumps(episode))
+        owed = Owed(state.wrap, said, "" if new.emergency else json.dumps(episode), world.session)
     draft = Draft(given, owed)
+    is_kept = (not repeat or bool(world.session)) and drafts.save(project, draft)
     if not repeat:
-        is_kept = drafts.save(project, draft)
         try:
-            _write_handoff(project, found, new, options.origin)
+            _write_handoff(project, found, new, world.heard.origin)
         except WriteFailed as failure:
             return emergency.after_failed_write(project, found, request, handoff, failure, is_kept=is_kept)
-    failed = _pay(project, draft)
+    failed = _pay(project, draft, handoff)
     return Stop(
         state.status,
         state.reason,
@@ -203,6 +221,7 @@ def _record(project: Project, request: Request, options: Options, world: _World)
         decisions=decisions.governing(project, new.done.files),
         action_items=request.notes.action_items,
         failed=failed,
+        session="" if failed else world.session,
         extension="" if new.emergency else extension.steps(project),
     )
 
@@ -219,7 +238,7 @@ def _write_handoff(project: Project, found: handoffs.Found, new: _Next, origin: 
     handoffs.write(project, found, new.handoff)
 
 
-def _pay(project: Project, draft: Draft) -> tuple[str, ...]:
+def _pay(project: Project, draft: Draft, handoff: Handoff) -> tuple[str, ...]:
     """Make the writes that follow the handoff, and return those that failed. None of their text is lost."""
     owed, failed = draft.owed, []
     assert owed is not None
@@ -232,16 +251,27 @@ def _pay(project: Project, draft: Draft) -> tuple[str, ...]:
         failed.append(failure.cause)
     if owed.episode:
         remember.store(project, owed.id, json.loads(owed.episode), draft.request.notes)
+    is_whole = True
+    try:
+        # A session is archived only by a wrap that wrote everything else, so that a retry is always safe.
+        closing.finish(project, "" if failed else owed.session, draft.request.notes, handoff)
+    except Failure as failure:
+        failed.append(failure.cause)
+        is_whole = False
     with project.best_effort():
         drafts.queue_entries(project, entries)
+        activity.note_wrap(project, is_repeat=not owed.entry)
         if owed.entry:
             drafts.mark_journaled(project)
-        drafts.clear(project)
+        if is_whole and not (failed and owed.session):
+            drafts.clear(project)
     return tuple(failed)
 
 
-def _finish_interrupted(project: Project) -> None:
-    """Finish a wrap that was killed after it wrote its handoff."""
+def _finish_interrupted(project: Project) -> str:
+    """Finish a wrap that stopped after its handoff. Returns the session that this archived, if any."""
     draft = drafts.load(project)
-    if draft and draft.owed and draft.is_in(handoffs.read(project).handoff):
-        _pay(project, draft)
+    if draft is None or draft.owed is None:
+        return ""
+    handoff = handoffs.read(project).handoff
+    return draft.owed.session if draft.is_in(handoff) and not _pay(project, draft, handoff) else ""

@@ -35,11 +35,14 @@ class History(Protocol):
 
 def open_for(repo: Repo, *, quickly: bool = False) -> History:
     """pygit2 where it can open the repo. Hooks ask `quickly`: its import costs more than they may take."""
-    if quickly:
-        return ProgramHistory(repo)
+    return (None if quickly else without_git(repo)) or ProgramHistory(repo)
+
+
+def without_git(repo: Repo) -> History | None:
+    """For unattended runs, since a repo's config can make plain git commands run programs."""
     from sessionloop.git import library
 
-    return library.opened(repo) or ProgramHistory(repo)
+    return library.opened(repo)
 
 
 def contains(history: History, tip: str, commit: str) -> bool:

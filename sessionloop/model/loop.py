@@ -18,7 +18,7 @@ KINDS = {
     "track": (30, ""),
     "proposed": (28, "change the decision's status, or supersede it"),
     "question": (27, "answer it with `sessionloop decide`, and take it off the ledger's list"),
-    "proposal": (26, "act on it, then write it up as a durable note or a decision with the same words"),
+    "proposal": (26, ""),
     "branch": (24, "push or delete the branch"),
     "stash": (23, "apply or drop the stash"),
     "worktree": (22, "commit or discard the changes"),

@@ -11,5 +11,6 @@ def hook(words: list[str]) -> int:
         from sessionloop.triggers import merge_driver
 
         return merge_driver.run(rest)
-    print("{}")
-    return 0
+    from sessionloop.triggers import agent
+
+    return agent.run(host, event)

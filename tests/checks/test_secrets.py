@@ -28,8 +28,8 @@ TOKENS = [
         "pplx-": 48, "r8_": 37, "sk_live_": 24, "rk_live_": 99, "whsec_": 32, "sq0atp-": 22,
     }.items()),
     *(token(start, (size, HEX)) for start, size in {
-        "dop_v1_": 64, "sbp_": 40, "dapi": 32, "pul-": 40, "rubygems_": 48, "oy2": 43, "sk-or-v1-": 64, "shpat_": 32,
-        "SK": 32, "key-": 32, "sntryu_": 64,
+        "dop_v1_": 64, "sbp_": 40, "dapi": 32, "pul-": 40, "rubygems_": 48, "oy2": 43, "sk-or-v1-": 64,
+        "shpat_": 32, "SK": 32, "key-": 32, "sntryu_": 64,
     }.items()),
     token("AccountKey=", 86, "=="), token("SharedAccessKey=", 43, "="), token("tskey-auth-", 12, "-", 32),
     token("AGE-SECRET-KEY-1", (58, UPPER)), token("CCIPAT_", 22, "_", (40, HEX)), token("ntn_", (11, DIGITS), 35),

@@ -165,9 +165,9 @@ def test_gate_range_is_the_same_gate_for_ci(repo):
 
 
 def test_another_hook_is_chained_once_and_comes_back_whole(repo, remote):
-    theirs = "#!/bin/sh\r"[:-1] + '\necho "$1 $(cat)" >> .git/calls\ntest ! -e .git/veto\n'
-    repo.write(".git/hooks/pre-push", theirs, 0o750)
     theirs = '#!/bin/sh\necho "$1 $(cat)" >> .git/calls\ntest ! -e .git/veto\n'
+    repo.write(".git/hooks/pre-push", theirs, 0o750)
+    for _ in range(3):
         repo.ok("install", "git")
     head = repo.commit()
     assert push(repo, "origin", "main").exit_code == 0

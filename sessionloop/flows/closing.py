@@ -1,0 +1,61 @@
+"""A wrap's part in a tracked session. With none open, this costs one look at a folder."""
+
+from dataclasses import replace
+
+from sessionloop.flows import compose, stop
+from sessionloop.model.finding import Finding
+from sessionloop.model.handoff import Handoff
+from sessionloop.model.notes import Notes, Request
+from sessionloop.project import Project
+from sessionloop.records import activity
+
+
+def prepared(
+    project: Project, request: Request, id: str | None, *, required: bool, skip: bool
+) -> tuple[str, Request, list[Finding]]:
+    """The session that this wrap closes, the request as the quality check leaves it, and that check's findings."""
+    if skip or not (required or project.local.names(activity.SESSIONS)):
+        return "", request, []
+    from sessionloop.flows import archive, session
+    from sessionloop.records import sessions
+
+    if not (required or sessions.in_flight(project)):
+        return "", request, []
+    current, notes = session.current(project, id), request.notes
+    missing = [f"A claimed artifact is missing: {claim}" for claim in archive.missing_artifacts(project, notes)]
+    project.warnings += missing
+    request = replace(
+        request, notes=replace(notes, blockers=(*notes.blockers, *missing), goal=notes.goal or current.next_goal)
+    )
+    whole = stop.with_draft(project, request)
+    coming = compose.prose(compose.previous(project).handoff, whole, switch=False, finishing=whole.complete)
+    return current.id, request, archive.quality(whole.notes, coming, refusing=required)
+
+
+def wind_down(project: Project, id: str, tokens: int | None, repos: tuple[str, ...]) -> None:
+    """What comes before the archive: the last facts about the session, then its watchers."""
+    if not id:
+        return
+    from sessionloop.flows import archive
+    from sessionloop.records import sessions
+
+    for session in (one for one in sessions.in_flight(project) if one.id == id):
+        more = (sessions.RepoState(path) for path in repos if path not in [one.path for one in session.before])
+        with project.lock():
+            sessions.save(
+                project, replace(session, tokens=tokens or session.tokens, before=(*session.before, *more))
+            )
+        archive.shut_down(project, session)
+
+
+def finish(project: Project, id: str, notes: Notes, handoff: Handoff) -> None:
+    """Write the durable notes, then the report of session `id` if it is still open."""
+    if not (id or notes.durable_notes):
+        return
+    from sessionloop.flows import archive
+    from sessionloop.records import reports, sessions
+
+    for note in notes.durable_notes:
+        reports.write_note(project, note, id or None)
+    for session in (one for one in sessions.in_flight(project) if one.id == id):
+        archive.by_operator(project, session, notes, handoff)

@@ -1,0 +1,79 @@
+"""What unattended wraps keep: the rolling context, stable facts, and our section of an AGENTS.md."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sessionloop import markdown, text
+from sessionloop.project import Project
+from sessionloop.textfile import TextFile
+
+NAME = "context.md"
+FACTS = "memory.md"
+LABELS = "ABCDEFGHIJ"
+_WATCH = "Watch Out For"
+_BEGIN, _END = "<!-- sessionloop:facts -->", "<!-- /sessionloop:facts -->"
+
+
+class Entry(NamedTuple):
+    label: str
+    conversation: str
+    time: str
+    body: str
+
+
+def read(project: Project) -> tuple[list[Entry], tuple[str, ...]]:
+    """The sessions, newest first, and the doubts."""
+    entries: list[Entry] = []
+    doubts: tuple[str, ...] = ()
+    for title, body in markdown.sections(project.local.text(NAME))[1]:
+        if found := re.match(r"(?s)Session ([A-J]).*?\n<!-- (\S+) (\S+) -->\n*(.*)", f"{title}\n{body}"):
+            entries.append(Entry(*found.groups()))
+        elif title == _WATCH:
+            doubts = text.without(markdown.items(body), ["Nothing."])
+    return entries, doubts
+
+
+def add(project: Project, conversation: str, time: str, body: str, doubts: Sequence[str]) -> str:
+    """Put a session on top and return its label. A conversation that is there already keeps its own."""
+    entries, old = read(project)
+    label = next((entry.label for entry in entries if entry.conversation == conversation), "")
+    if not label:
+        label = min(set(LABELS) - {entry.label for entry in entries}, default=entries[-1].label if entries else "")
+    entries = [Entry(label, conversation, time, body), *(entry for entry in entries if entry.label != label)]
+    watch = [
+        *(f"Session {label}: {one}" for one in doubts),
+        *(one for one in old if not one.startswith(f"Session {label}:")),
+    ]
+    parts = [
+        (f"Session {e.label} — {e.time[:16]}", f"<!-- {e.conversation} {e.time} -->\n\n{e.body}") for e in entries
+    ]
+    parts.append((_WATCH, markdown.bullets(watch) or "Nothing."))
+    project.local.put_text(NAME, markdown.document("# Unattended sessions", parts))
+    return label
+
+
+def add_facts(project: Project, facts: Sequence[str]) -> None:
+    content = project.local.text(FACTS) or "# Stable facts\n\n"
+    if new := text.without(text.union(facts), markdown.items(content)):
+        project.local.put_text(FACTS, content.rstrip(" ") + markdown.bullets(new) + "\n")
+
+
+def unknown_to(project: Project, path: str, facts: Sequence[str]) -> list[str]:
+    """The facts that a file does not already state, anywhere in it."""
+    known = text.key(markdown.unescape((project.read(path) or TextFile()).text))
+    return [fact for fact in text.union(facts) if text.key(fact) not in known]
+
+
+def add_to_agents_file(project: Project, path: str, facts: Sequence[str]) -> None:
+    file = project.read(path) or TextFile()
+    new, lines = [f"- {markdown.inline(fact)}" for fact in facts], file.lines
+    if _END in lines:
+        project.write(path, file.spliced(lines.index(_END), lines.index(_END), new))
+    else:
+        section = [*([""] if lines else []), _BEGIN, "## Learned in past sessions", "", *new, _END]
+        project.write(path, file.spliced(len(lines), len(lines), section))
+
+
+def written(project: Project) -> float:
+    return (project.local.folder / NAME).stat().st_mtime

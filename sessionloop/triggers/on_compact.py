@@ -1,0 +1,19 @@
+"""The conversation is about to be compacted: save the place, and leave deliberate notes as they are."""
+
+from pathlib import Path
+
+from sessionloop.flows import checkpoint, deferred
+from sessionloop.model.notes import Notes
+from sessionloop.project import Project
+from sessionloop.records import handoff as handoffs
+from sessionloop.triggers.call import Answer, Call
+
+
+def handle(project: Project, call: Call) -> Answer:
+    # Writing would archive a handoff that we cannot read whole, and that is not for a hook to do.
+    if not handoffs.read(project).problem:
+        checkpoint.checkpoint(project, Notes())
+    if call.transcript and Path(call.transcript).is_file():
+        with project.best_effort():
+            deferred.wrap(project, Path(call.transcript), summarize=False)
+    return {}
