@@ -9,13 +9,16 @@ from sessionloop.model.handoff import Baseline, Handoff, State, Status
 
 KIND = "foreign"
 _NEXT = (
-    r"\bnext\b|pick(ing)? up|to-? ?dos?\b|entry points|resume here|start here|remaining|what'?s left"
+    r"\bnext\b|pick(ing)? up|to-? ?dos?\b|entry points?|resume here|start here|remaining|what'?s left"
     r"|left to do|action items|priorit|pr[óo]xim|siguiente|pendiente|pendente|\bfalta\b|por hacer"
-    r"|n[äa]chste|als n[äa]chstes|zu tun|prochain|[àa] faire|prossim|da fare|volgende|nast[ęe]pn"
+    r"|n(?:ä|ae?)chste|zu tun|prochain|[àa] faire|prossim|da fare|volgende|nast[ęe]pn"
     r"|следующ|дальше|下一步|待办|接下来|次の|次に|次回|다음|할 일"
 )
 _NOT_NEXT = r"\b(done|completed|finished|shipped|notes? for|next\.js)\b|✅"
 _BLOCKERS = r"\bblock(er|ed|ing)|bloque|阻塞"
+_NOT_BLOCKERS = r"\b(non|not|no|resolved|fixed|cleared)\b|✅"
+_DONE = r"~~|✅|.{0,200}(?:✅ *\W?(?i:done|complete)|[\[(](?i:done|completed?)[\])]|\bDONE\W*$)"
+_COUNTED = r"\W{0,4}(?:[^\W\d]{1,12} )?\d{1,2}(?:[.):\ufe0f]| [—–-])"
 _THREADS = r"open (thread|question|issue)|offene fragen|preguntas abiertas"
 _NOTHING = r"(?i)\W*(none|nothing|n/?a|no blockers?)\W*"
 _LABEL = r"\s*(?:\*\*([^*]{2,50})\*\*:?|([^\W\d][\w '’-]{1,30}):(?=\s|$))\s*(.*)"
@@ -34,7 +37,7 @@ def parse(content: str) -> Handoff:
     unticked = tuple(found[1] for line in shown if (found := re.match(r"\s*[-*+] \[ \] +(.+)", line)))
     handoff = Handoff(
         next=under(_NEXT, _NOT_NEXT) or unticked,
-        blockers=under(_BLOCKERS),
+        blockers=under(_BLOCKERS, _NOT_BLOCKERS),
         threads=under(_THREADS),
     )
     return _with_skill_state(handoff, content)
@@ -47,6 +50,9 @@ def _parts(shown: list[str]) -> list[tuple[str, list[str]]]:
     for index, heading in enumerate(marks):
         later = (marks[at] for at in range(index + 1, len(marks)))
         end = next((other.line for other in later if other.level <= heading.level), len(shown))
+        if blocked := re.match(r"(?i)\W{0,4}(block(?:er|ed)): +(.+)", heading.title):
+            parts.append((blocked[1].lower(), [blocked[2]]))
+            continue
         # The title names the document, as in "Next session", and not one part of it.
         if index > 0 or (heading.level > 1 and "session" not in heading.title.lower()):
             parts.append((heading.title.lower(), shown[heading.line + 1 : end]))
@@ -67,13 +73,27 @@ def _items(body: list[str]) -> tuple[str, ...]:
         listed = re.split(rf"\n\n(?!\s|{markdown.BULLET})", "\n".join(above[first:]))[0]
         found = list(markdown.items(listed))
     elif marks:
-        top = min(heading.level for heading in marks)
-        found = [re.sub(r"^\d+[.)] +", "", heading.title) for heading in marks if heading.level == top]
+        found = _steps_of(marks, body)
     elif len(rows) > 1:
         found = [" — ".join(cell for cell in markdown.cells(row) if not cell.isdigit()) for row in rows[1:]]
     else:
         found = list(markdown.items("\n".join(above)))[:3]
-    return tuple(item for item in found if not re.fullmatch(_NOTHING, item) and not item.startswith(("~~", "✅")))
+    return tuple(item for item in found if not re.fullmatch(_NOTHING, item) and not re.match(_DONE, item))
+
+
+def _steps_of(marks: list[markdown.Heading], body: list[str]) -> list[str]:
+    """Numbered sub-headings are the steps. Others may only group them, so each comes with its first item."""
+    counted = [heading for heading in marks if re.match(_COUNTED, heading.title)]
+    top = min(heading.level for heading in counted or marks)
+    if counted:
+        return [re.sub(r"^\d+[.)] +", "", heading.title) for heading in counted if heading.level == top]
+    found = []
+    for heading, end in zip(marks, [*(mark.line for mark in marks[1:]), len(body)], strict=True):
+        if heading.level == top and not re.search(_BLOCKERS, heading.title.lower()):
+            own = body[heading.line + 1 : end]
+            listed = _items(own) if any(re.match(markdown.BULLET, line) for line in own) else ()
+            found.append(": ".join([heading.title.rstrip(":"), *listed[:1]]))
+    return found
 
 
 def _with_skill_state(handoff: Handoff, content: str) -> Handoff:

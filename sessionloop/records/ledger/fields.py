@@ -8,8 +8,11 @@ from sessionloop import dates, markdown
 from sessionloop.model.decision import Decision, Standing
 
 _NAMES = {
-    "context": "context|context and problem statement|why|reason|rationale|kontext|grund|contexto|motivo",
-    "decision": "decision|decision outcome|entscheidung|decisión|decisão|décision|决定|决策|決定|решение",
+    "title": "title|titel|título|titre",
+    "context": "context|context and problem statement|why|reason|rationale|kontext|grund|begründung|contexto"
+    "|motivo|reasoning|razionale|contexte|contesto|контекст|причина|背景|原因|理由|배경|이유",
+    "decision": "decision|decision outcome|choice|chosen|entscheidung|decisión|decisão|décision|decisione|decyzja"
+    "|karar|决定|决策|決定|결정|решение|рішення",
     "rejected": "alternatives rejected|rejected|rejected alternatives|alternatives|alternatives considered",
     "supersedes": "supersedes|supercedes|replaces|ersetzt|reemplaza|sustituye a|substitui|remplace",
     "superseded": "superseded by|superceded by|superseded-by|replaced by|ersetzt durch|reemplazada por",
@@ -22,10 +25,12 @@ _NAMES = {
     "date": "date|datum|fecha|data|дата|日期|日付|날짜|when",
 }
 FIELD_OF = {name: field for field, names in _NAMES.items() for name in names.split("|")}
-_LABEL = re.compile(r"(\s*(?:[-*+] +)?[*_]{0,2})([^\W\d_][\w -]{0,29}?)([*_]{0,2} ?[:：][*_]{0,2})(?:\s+|$)")
+_LABEL = re.compile(
+    r"(\s*+(?:[-*+] ++)?[*_]{0,2})([^\W\d_][\w -]{0,29}?)([*_]{0,2} ?(?::[*_]{0,2}(?=\s|$)|：[*_]{0,2}))\s*"
+)
 _GONE = (
     r"super[sc]eded|replaced|deprecated|obsolete|reversed|reverted|retired|ersetzt|abgelöst|reemplazad"
-    r"|sustituid|substitu[íi]d|superad|remplacé|замен|废弃|取代"
+    r"|sustituid|substitu[íi]d|superad|remplacé|замен|废弃|取代|廃止|폐기|대체"
 )
 _STANDINGS = (
     (Standing.SUPERSEDED, _GONE),
@@ -40,6 +45,7 @@ _HEDGE = (
     r"|\bmay|\bmight|\bwill|\bwould|\bif)\W+(?:\w+ )?$"
 )
 OUR_FORM = ("**", ":**")
+_RENAMED = ("date", "status", "context", "decision", "rejected")
 
 
 def labelled(shown: Sequence[str], lines: Sequence[str]) -> dict[str, str]:
@@ -169,5 +175,18 @@ def form_of(shown: Sequence[str]) -> tuple[str, str]:
     """What stands before and after a label's name in an entry that is already there."""
     for line in shown:
         if (label := _LABEL.match(line)) and label[2].lower() in FIELD_OF and not line[0].isspace():
-            return label[1], label[3]
+            # In "**Decision: tabs**" the emphasis closes after the value.
+            emphasis = re.sub(r"^[-*+] +", "", label[1])
+            return label[1], label[3] if emphasis in label[3] else label[3] + emphasis
     return OUR_FORM
+
+
+def names_in(shown: Sequence[str]) -> dict[str, str]:
+    """What an entry calls its main fields: a label's name, or a whole heading line."""
+    names: dict[str, str] = {}
+    for line in shown:
+        label = _LABEL.match(line)
+        name = line.rstrip() if line.startswith("#") else label[2] if label else ""
+        if (field := FIELD_OF.get(name.strip("#*: ").lower())) in _RENAMED:
+            names.setdefault(field, name)
+    return names

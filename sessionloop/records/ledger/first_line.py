@@ -1,24 +1,31 @@
 """The first line of an entry: its id, date and title, and the pattern for writing another like it."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
 from sessionloop import dates
+from sessionloop.records.ledger.fields import FIELD_OF
 
 _TIME = r"(?:[T ]\d\d?:\d\d(?::\d\d)?(?:Z| ?[A-Z]{3,4}\b|[+-]\d\d:?\d\d)?)?"
-_PREFIX = r"(?:[^\W\d_]{1,12}(?:[-_][A-Z]{1,10}){0,2}[-_ .\u2011]?(?:#|No\. ?)?|[#№§] ?)"
+_PREFIX = (
+    r"(?:[A-Z]{1,6}\d{1,2}-(?:[A-Z]{1,3}-?)?"
+    r"|[^\W\d_]{1,12}(?:[-_][A-Z]{1,10}){0,2}[-_ .\u2011]?(?:#|No\. ?)?|[#№§] ?)"
+)
 _SERIAL = r"(?:20\d\d(?:-?\d\d-?\d\d)?-(?=\d{1,4}(?![-\d])))?"
 _ID = rf"(?P<prefix>{_PREFIX}?{_SERIAL})(?P<number>\d{{1,6}})(?P<letter>[a-z](?![a-z])|\.\d{{1,2}}(?!\d))?"
-_LEAD = r"(?P<lead>(?:[^\w\s#№§]{1,3} ?){0,3})"
+_LEAD = r"(?P<lead>(?:[^\w\s#№§\"]{1,3} ?){0,3})"
 _DAY = rf"(?P<date>{dates.PATTERN})(?P<time>{_TIME})"
-_FORMS = (
-    re.compile(rf"{_LEAD}(?:[^\W\d]{{2,12}}:? )?{_DAY}(?:[\s*\])(\[:·—–|-]{{1,8}}{_ID}(?<=\d)(?=\W))?"),
-    re.compile(rf"{_LEAD}{_ID}(?:[\s*_`\])(\[:.·—–|,-]{{1,8}}{_DAY})?"),
-)
+_DATED = re.compile(rf"{_LEAD}(?:[^\W\d]{{2,12}}:? )?{_DAY}")
+_DATED_ID = re.compile(rf"{_DATED.pattern}[\s*\])(\[:·—–|-]{{1,8}}{_ID}(?<=\d)(?=\W)")
+_NUMBERED = re.compile(rf"{_LEAD}{_ID}(?:[\s*_`\])(\[:.·—–|,-]{{1,8}}{_DAY})?")
+_ANCHOR = re.compile(r"^<a [^<>]{1,200}>(?:</a>)? *| ?(?:<a [^<>]{1,200}></a>|\{#[\w-]{1,100}\})$")
+_LINK = re.compile(r"^(\*{0,2})\[([^\[\]]{1,300})\]\([^()]{0,500}\)")
 _AFTER = re.compile(r"(?:[*_`\])]{0,3}[\s:：.、·•—–|,)-]{1,6}(?:[*_]{1,2}(?=\s))?\s*|[*_`\])]{0,3}$)")
 _TAIL = re.compile(rf"(?: [(\[]| [—–·|-] )(?P<date>{dates.PATTERN})[)\]]?$")
-_DECISION_PREFIX = re.compile(r"(?i)(?:d|ad|adr|dd|dr|dl|dec\w*|déc\w*|entscheidung|решение|决策|决定)\b")
+_DECISION_PREFIX = re.compile(r"(?i)(?:d|ad|adr|dd|dr|dl|dec\w*|déc\w*|entscheidung|решение|决策|决定|決定|결정)\b")
 _OTHER_PREFIX = re.compile(
     r"(?i)(?:phase|step|option|part|section|chapter|version|v|top|appendix|table|figure|example|q|oq|last)$"
 )
@@ -42,30 +49,76 @@ class FirstLine(NamedTuple):
     def names_a_decision(self) -> bool:
         return bool(_DECISION_PREFIX.match(re.sub("[-_]", " ", self.prefix)))
 
+    @property
+    def is_set_off(self) -> bool:
+        """Whether the id looks like one by itself, as "7." and "DB-004" do and "3 replicas" and "S3:" do not."""
+        spaced = "\0 \2" in self.pattern
+        if self.names_a_decision:
+            return not spaced or "-" in self.prefix or self.number[0] == "0"
+        is_padded = len(self.number) > 1 and self.number[0] == "0"
+        return is_padded or (bool(self.id) and not spaced and not re.search(r"[^\W\d]", self.prefix))
+
 
 def series_of(prefix: str) -> str:
     """What the ids of one running count share."""
     return re.sub(r"[\W_]+", "", prefix.lower())
 
 
-def parse(line: str) -> FirstLine | None:
+def parse(line: str, *, ids: bool = True) -> FirstLine | None:
     """None unless the line starts with an id or a date, or ends with a date."""
-    for form in _FORMS:
+    if "](" in line or "<a " in line or "{#" in line:
+        line = _LINK.sub(r"\1\2", _ANCHOR.sub("", line))
+    is_dated = _DATED.match(line)
+    for form in ((_DATED_ID, _DATED, _NUMBERED) if is_dated else (_NUMBERED,)) if ids else (_DATED,):
         found = form.match(line)
         after = found and _AFTER.match(line, found.end())
-        if found and after and not _OTHER_PREFIX.match(series_of(found["prefix"] or "")):
-            return _split(line, found, after.end())
-    if tail := _TAIL.search(line):
+        if found and after:
+            first = _split(line, found, after.end())
+            if form is _DATED or _can_be_id(first, is_dated=form is _DATED_ID):
+                return first
+    if tail := _TAIL.search(line[-60:]):
         pattern = "\2" + tail[0].replace(tail["date"], "\1")
-        return FirstLine(line[: tail.start()], pattern, date=tail["date"])
+        return FirstLine(line[: -len(tail[0])], pattern, date=tail["date"])
     return None
 
 
+def _can_be_id(first: FirstLine, *, is_dated: bool) -> bool:
+    if _OTHER_PREFIX.match(first.series):
+        return False
+    if is_dated:
+        # "2026-01-02 — 3 replicas", "2026-01-02 — S3 for uploads": the number belongs to the title.
+        return bool(first.prefix) and (first.is_set_off or "\0 \2" not in first.pattern)
+    # "30-day trial", "10,000 rows", "12:30 call"
+    return bool(first.prefix) or first.number[0] == "0" or not re.search("\0[-,:–]\2", first.pattern)
+
+
+def counted(firsts: Sequence[FirstLine], among: int) -> set[str]:
+    """The ids that are ids. Those that could be words, like "S3", must count up and be usual `among` lines."""
+    numbers: dict[str, set[int]] = defaultdict(set)
+    numbered = [first for first in firsts if first.id]
+    for first in numbered:
+        numbers[first.series].add(int(first.number))
+
+    def counts(first: FirstLine) -> bool:
+        near = {int(first.number) + step for step in (-2, -1, 1, 2)}
+        return int(first.number) <= 1 or bool(near & numbers[first.series])
+
+    likely = [first for first in numbered if first.is_set_off or counts(first)]
+    is_usual = len(likely) * 5 >= among * 2
+    return {first.id or "" for first in likely if is_usual or first.is_set_off}
+
+
+def dotted(first: FirstLine) -> FirstLine:
+    """The line with an id like 2.4 read as number 4 of series "2."."""
+    major, dot, minor = (first.id or "")[len(first.prefix) :].partition(".")
+    if not dot:
+        return first
+    pattern = first.pattern.replace("\0", f"{major}.\0")
+    return first._replace(prefix=f"{first.prefix}{major}.", number=minor, pattern=pattern)
+
+
 def _split(line: str, found: re.Match[str], title_start: int) -> FirstLine:
-    has_id = bool(found["number"]) and (bool(found["prefix"]) or found.re is _FORMS[1])
-    if found["number"] and not has_id:
-        # "2026-01-02 — 3 replicas": the number belongs to the title.
-        title_start = found.start("number")
+    has_id = found.re is not _DATED
     cuts = [(found.start("date"), found.end("time"), "\1")] if found["date"] else []
     if has_id:
         cuts.append((found.start("number"), max(found.end("number"), found.end("letter")), "\0"))
@@ -76,8 +129,10 @@ def _split(line: str, found: re.Match[str], title_start: int) -> FirstLine:
     if head.count("**") % 2 or re.match(r"\*\*[^*]+\*\*", title):
         head, title = (head, title) if head.count("**") % 2 else (head + "**", title[2:])
         title, tail = title.partition("**")[0] or title.strip("* "), "**"
-    if not day and (late := _TAIL.search(title)):
-        title, day = title[: late.start()], late["date"]
+    elif head.count("(") > head.count(")"):
+        title, tail = title.removesuffix(")"), ")"
+    if not day and (late := _TAIL.search(title[-60:])):
+        title, day = title[: -len(late[0])], late["date"]
         tail = late[0].replace(day, "\1") + tail
     if not title and not head.endswith(" "):
         head += " — "
@@ -89,9 +144,11 @@ def _split(line: str, found: re.Match[str], title_start: int) -> FirstLine:
     return FirstLine(title.strip(), f"{head}\2{tail}", found["prefix"], found["number"], id, day)
 
 
-def number_in(id: str | None, series: str) -> int | None:
-    found = re.fullmatch(_ID, id or "")
-    return int(found["number"]) if found and series_of(found["prefix"]) == series else None
+def number_in(id: str | None, prefix: str) -> int | None:
+    """The number of an id that belongs to the series of `prefix`."""
+    rest = r"(\d{1,6})" if re.search(r"\d\.$", prefix) else r"(\d{1,6})(?:[a-z]|\.\d+)?"
+    found = re.fullmatch(rf"(.{{0,60}}?){rest}", id or "")
+    return int(found[2]) if found and series_of(found[1]) == series_of(prefix) else None
 
 
 def fill(model: FirstLine, number: str, day: date, day_first: bool | None, title: str) -> str:
@@ -101,5 +158,8 @@ def fill(model: FirstLine, number: str, day: date, day_first: bool | None, title
     pattern = model.pattern.replace("\0", number).replace("\1", spelled)
     plain, read = parse(pattern.replace("\2", "title")), parse(pattern.replace("\2", title))
     # A title that starts like an id or a date is set in quotes, or it would be read as one.
-    is_misread = title and plain and (read is None or (read.id, read.title) != (plain.id, title))
+    if plain:
+        is_misread = bool(title) and (read is None or (read.id, read.title) != (plain.id, title))
+    else:
+        is_misread = bool(read and (read.is_set_off or read.date)) or title.strip("#*: ").lower() in FIELD_OF
     return pattern.replace("\2", f'"{title}"' if is_misread else title)

@@ -9,6 +9,7 @@ from sessionloop import dates, markdown, text
 from sessionloop.model.decision import Decision
 from sessionloop.records.ledger import fields, first_line
 from sessionloop.records.ledger.base import Addition
+from sessionloop.records.ledger.styles import Page
 from sessionloop.textfile import TextFile
 
 _DATED = r"(20\d\d-?[01]\d-?[0-3]\d)([-_]).+"
@@ -76,7 +77,7 @@ class Folder:
 
 
 def _title_line(record: _Record) -> str:
-    marks = markdown.headings(markdown.visible(record.file.lines))
+    marks = markdown.headings(Page.of(record.file.lines).shown)
     return marks[0].title if marks and marks[0].title.lower() not in fields.FIELD_OF else ""
 
 
@@ -87,7 +88,7 @@ def _numbered_title(record: _Record) -> first_line.FirstLine | None:
 
 def _decision(record: _Record) -> Decision:
     lines = record.file.lines
-    shown, matter = markdown.visible(lines), lines[: markdown.front_matter_end(lines)]
+    shown, matter = Page.of(lines).shown, lines[: markdown.front_matter_end(lines)]
     found = fields.labelled(shown, lines)
     found |= {name: value.strip("\"'") for name, value in fields.labelled(matter[1:-1], matter[1:-1]).items()}
     stem = record.path.rpartition("/")[2].rpartition(".")[0]

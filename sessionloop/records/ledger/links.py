@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
+from functools import cached_property
 
 from sessionloop import text
 from sessionloop.model.decision import Decision, Standing
@@ -23,14 +24,27 @@ class Index:
             if decision.id:
                 self._by_id[_loosely(decision.id)].append(decision)
 
+    @cached_property
+    def _by_hash(self) -> dict[str, list[Decision]]:
+        found = defaultdict(list)
+        for decision in self.decisions:
+            found[decision.hash].append(decision)
+        return found
+
+    @cached_property
+    def _by_file(self) -> dict[str, Decision]:
+        return {one.path.rpartition("/")[2]: one for one in self.decisions if "/" in one.path}
+
     def named(self, name: str) -> list[Decision]:
         """The entries that an id, an `ID@hash` or a file name can mean."""
         id, _, hash = name.strip().partition("@")
         found = self._by_id.get(_loosely(id)) or self._by_id.get(_loosely(re.sub(r"(?i)^adr", "", id)), [])
         if hash:
-            return [one for one in (found if id else self.decisions) if one.hash.startswith(hash)]
+            found = found if id else self._by_hash.get(hash, self.decisions)
+            return [one for one in found if one.hash.startswith(hash)]
         if name.endswith(".md"):
-            return [one for one in self.decisions if one.path.endswith("/" + name.rpartition("/")[2])]
+            record = self._by_file.get(name.rpartition("/")[2])
+            return [record] if record else []
         return found
 
     def name_of(self, decision: Decision) -> str:
@@ -48,7 +62,7 @@ class Index:
     def superseded_by(self, decision: Decision) -> list[Decision]:
         """The entries named at the start of each claim, as in "ADR-1, ADR-2 and ADR-4, because..."."""
         found: list[Decision] = []
-        for claim in decision.supersedes:
+        for claim in (claim[:2000] for claim in decision.supersedes):
             while reference := re.match(_REFERENCE + r"(?: \([^()]*\))?(?:,? and |, *| & )?", claim):
                 claim = claim[reference.end() :]
                 meant = (reference[2] and self.named(reference[2])) or self.named(reference[1])

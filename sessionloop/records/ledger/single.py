@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from sessionloop import assets, dates, markdown
 from sessionloop.model.decision import Decision
-from sessionloop.records.ledger import fields, first_line, styles
+from sessionloop.records.ledger import detection, fields, first_line, styles
 from sessionloop.records.ledger.base import Addition
 from sessionloop.records.ledger.first_line import FirstLine
 from sessionloop.records.ledger.styles import Entry
@@ -24,9 +24,8 @@ class SingleFile:
         self.path = path
         self._is_new = file is None or not file.text.strip()
         self.file = file or TextFile()
-        lines = self.file.lines
-        self.page = styles.Page(lines, markdown.visible(lines))
-        self.entries = styles.detect(self.page)
+        self.page = styles.Page.of(self.file.lines)
+        self.entries = detection.detect(self.page)
         self._day_first = dates.day_comes_first([entry.first.date for entry in self.entries])
 
     @cached_property
@@ -40,10 +39,13 @@ class SingleFile:
     def _decision(self, entry: Entry) -> Decision:
         first, span = entry.first, slice(entry.start, entry.end)
         found = entry.style.fields(self.page, entry)
+        day = first.date or ("" if "date" in found else entry.group_date)
+        body = "\n".join(self.page.shown[entry.start + 1 : entry.end]).strip("\n#-*+ ")
+        title = first.title or (found.get("title") or found.get("decision") or body).partition("\n")[0]
         bare = Decision(
-            title=markdown.unescape(first.title or found.get("decision", "").split("\n")[0]),
+            title=markdown.unescape(title),
             id=first.id,
-            date=dates.find(first.date, self._day_first) if first.date else None,
+            date=dates.find(day, self._day_first) if day else None,
             path=self.path,
             text="\n".join(self.page.lines[span]),
         )
@@ -78,34 +80,43 @@ class SingleFile:
         if self._is_new:
             started = TextFile(self.file.rewritten(assets.read("templates/DECISIONS.md")))
             return SingleFile(self.path, started).adding(decision, elsewhere)
-        model = self._model() if self.entries else _OURS
+        model = self._model() if self.entries else detection.blank(self.page) or _OURS
         number = self._next_number(model.first, elsewhere)
         day = date.fromisoformat(decision.date or "")
 
         def fill(first: FirstLine, title: str) -> str:
             return first_line.fill(first, number, day, self._day_first, title)
 
-        lines = model.style.render(self.page, model, decision, fill)
+        # A template's labels may stand in a fence or a comment.
+        page = self.page if self.entries else styles.Page(self.page.lines, self.page.lines)
+        lines = model.style.render(page, model, decision, fill)
         id = model.first.prefix + number if model.first.id else None
         if self.entries:
             return Addition(self.path, self._placed(lines), id)
+        if isinstance(model.style, styles.Rows):
+            return Addition(self.path, self.file.spliced(model.end, model.end, lines), id)
         end = len(self.page.lines)
         data = self.file.spliced(end, end, [""] * bool(self.page.lines[-1].strip()) + lines)
-        if sum(bool(line.strip()) for line in self.page.shown) <= 2:
+        if model is not _OURS or sum(bool(line.strip()) for line in self.page.shown) <= 2:
             return Addition(self.path, data, id)
         return Addition(self.path, data, id, f"could not tell the style of {self.path}; added at its end in ours")
 
     def _model(self) -> Entry:
-        """The newest entry of the commonest series."""
+        """The newest entry of the series in use, among those whose first line has the usual form."""
         entries = self.entries if self.newest_first else self.entries[::-1]
-        usual = Counter(entry.first.series for entry in entries if entry.first.id).most_common(1)
-        recent = [entry for entry in entries if not usual or (entry.first.id and entry.first.series == usual[0][0])]
+        entries = [entry for entry in entries if entry.first.names_a_decision] or entries
+        series = [entry.first.series if entry.first.id else None for entry in entries]
+        sizes = Counter(series)
+        usual = next((one for one in series if sizes[one] > 1), series[0])
+        recent = [entry for entry, one in zip(entries, series, strict=True) if one == usual]
         pattern = Counter(entry.first.pattern for entry in recent[:5]).most_common(1)[0][0]
         return next(entry for entry in recent if entry.first.pattern == pattern)
 
     def _next_number(self, model: FirstLine, elsewhere: list[Decision]) -> str:
-        ids = [*(entry.first.id for entry in self.entries), *(other.id for other in elsewhere)]
-        highest = max((first_line.number_in(id, model.series) or 0 for id in ids), default=0)
+        # An index can list entries that stand elsewhere, or are yet to be written.
+        listed = [row for rows in detection.row_entries(self.page) for row in rows if row.first.names_a_decision]
+        ids = [*(entry.first.id for entry in [*self.entries, *listed]), *(other.id for other in elsewhere)]
+        highest = max((first_line.number_in(id, model.prefix) or 0 for id in ids), default=0)
         padded = [e.first.number for e in self.entries if e.first.number[:1] == "0"] or [model.number]
         return str(highest + 1).zfill(len(padded[-1]) if padded[-1][:1] == "0" else 0)
 
