@@ -2,19 +2,32 @@
 
 import re
 from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 
 from sessionloop import clock
 from sessionloop.errors import BadInput
 
-_MONTHS = "January February March April May June July August September October November December".split()
-_MONTH = "(?i:" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + r"|sept)\.?"
+_ENGLISH, _GERMAN, *_OTHERS = (
+    names.split()
+    for names in (
+        "January February March April May June July August September October November December",
+        "Januar Februar März April Mai Juni Juli August September Oktober November Dezember",
+        "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+        "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
+        "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
+    )
+)
+_SHORT = [name[:3] for name in _ENGLISH]
+_MONTH = rf"(?i:{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in _ENGLISH)}|sept)\b\.?"
+_ANY_MONTH = rf"(?:{_MONTH}|(?i:{'|'.join(name for names in (_GERMAN, *_OTHERS) for name in names)})\b)"
 PATTERN = (
-    r"(?:(?:19|20)\d\d[-/.\u2011]\d\d?[-/.\u2011]\d\d?(?!\d)"
-    r"|(?:19|20)\d\d年\d\d?月\d\d?日"
+    r"(?:(?:19|20)\d\d[-/.–\u2011]\d\d?[-/.–\u2011]\d\d?(?!\d)"
+    r"|(?:19|20)\d\d ?[年년] ?\d\d? ?[月월] ?\d\d? ?[日일]"
+    r"|[0-3]\d\.[01]?\d\.[23]\d(?!\.?\d)"
     r"|20\d\d[01]\d[0-3]\d(?!\d)"
     r"|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d(?!\d)"
     r"|\d\d?/\d\d?/\d\d(?!\d)"
-    rf"|\d\d?(?:st|nd|rd|th|\.)?[ -]{_MONTH},?[ -](?:19|20)?\d\d(?!\d)"
+    rf"|\d\d?(?:st|nd|rd|th|\.)?[ -](?:de )?{_ANY_MONTH},?[ -](?:de )?(?:19|20)?\d\d(?!\d)"
     rf"|{_MONTH} \d\d?(?:st|nd|rd|th)?,? (?:19|20)\d\d)"
 )
 
@@ -29,6 +42,16 @@ def day_comes_first(spelled: list[str]) -> bool | None:
     return None
 
 
+def _month(spelled: str) -> tuple[str, list[str]] | None:
+    """The name of a month in a date, and the twelve names that it is one of."""
+    found = re.search(_ANY_MONTH, spelled)
+    if not found:
+        return None
+    name = found[0].rstrip(".").lower()
+    languages = [_GERMAN] * bool(re.match(r"\d+\. ", spelled)) + [_SHORT, _ENGLISH, _GERMAN, *_OTHERS]
+    return next(((found[0], names) for names in languages if name in map(str.lower, names)), (found[0], _SHORT))
+
+
 def read(spelled: str, day_first: bool | None = None) -> date | None:
     """The date that `spelled` names; None if it names none, or could name two."""
     digits = re.findall(r"\d+", spelled)
@@ -36,8 +59,9 @@ def read(spelled: str, day_first: bool | None = None) -> date | None:
         digits = [digits[0][:4], digits[0][4:6], digits[0][6:]]
     numbers = [int(part) for part in digits]
     try:
-        if name := re.search(_MONTH, spelled):
-            month = [known[:3] for known in _MONTHS].index(name[0][:3].title()) + 1
+        if name := _month(spelled):
+            said = name[0].rstrip(".").lower().replace("sept", "sep" if name[1] is _SHORT else "sept")
+            month = [known.lower() for known in name[1]].index(said) + 1
             day, year = numbers
         elif len(digits[0]) == 4:
             year, month, day = numbers
@@ -54,6 +78,7 @@ def read(spelled: str, day_first: bool | None = None) -> date | None:
         return None
 
 
+@lru_cache(1024)
 def find(text: str, day_first: bool | None = None) -> str:
     """The first date in `text`: in ISO form, or as it is spelled where that is ambiguous."""
     found = re.search(r"(?<!\d)" + PATTERN, text)
@@ -68,16 +93,17 @@ def spell_like(example: str, day: date, day_first: bool | None) -> str:
     parts = [day.year, day.month, day.day]
     if re.fullmatch(r"\d{8}", example):
         return f"{day:%Y%m%d}"
-    if name := re.search(_MONTH, example):
-        month = _MONTHS[day.month - 1]
+    if name := _month(example):
         parts = [day.day, day.year]
-        example = example.replace(name[0], month if len(name[0].rstrip(".")) > 3 else month[:3])
+        example = example.replace(name[0], name[1][day.month - 1])
         example = re.sub(r"(?<=\d)(?:st|nd|rd|th)", "", example)
     elif not re.match(r"\d{4}", example):
         if "." not in example and day_first is None:
             return day.isoformat()
         parts = parts[::-1] if "." in example or day_first else [day.month, day.day, day.year]
     padded = not re.search(r"(?<!\d)\d(?!\d)", example) and (not name or "0" in example[:1])
+    # 4.3.26 would be a version.
+    padded = padded or bool(re.fullmatch(r"\d+\.\d+\.\d\d", example))
     values = iter(parts)
 
     def fill(old: re.Match[str]) -> str:

@@ -25,13 +25,15 @@ _LABEL = r"\s*(?:\*\*([^*]{2,50})\*\*:?|([^\W\d][\w '’-]{1,30}):(?=\s|$))\s*(.
 
 
 def parse(content: str) -> Handoff:
-    lines = content.split("\n")
+    lines = content.replace("\xa0", " ").split("\n")
     shown = markdown.visible(lines)
     parts = _parts(shown)
 
     def under(pattern: str, unless: str = "$^") -> tuple[str, ...]:
         """The items under the first heading or label that fits and has any."""
-        fitting = (body for title, body in parts if re.search(pattern, title) and not re.search(unless, title))
+        fitting = (
+            body for title, body in parts if re.search(pattern, title[:200]) and not re.search(unless, title)
+        )
         return next(filter(None, map(_items, fitting)), ())
 
     unticked = tuple(found[1] for line in shown if (found := re.match(r"\s*[-*+] \[ \] +(.+)", line)))

@@ -52,6 +52,7 @@ SHAPES = {
         ["3 replicas", "D3 charts", "30-day trial"],
         "\n## Use tabs\n",
     ),
+    "no-break spaces": ("## D-1\xa0—\xa0Oak\n", ["D-1"], "\n## D-2 — Use tabs\n"),
     "tiered ids": ("## P2-01: Oak\n\n## P2-02: Elm\n", ["P2-01", "P2-02"], "## P2-03: Use tabs"),
     "outline ids": ("### 1.1 Oak\n\n### 2.1 Elm\n\n### 2.2 Ash\n", ["1.1", "2.1", "2.2"], "### 2.3 Use tabs"),
     "a numbered preface": ("## 1. Scope\n\n## D-7 — Oak\n", ["D-7"], "## D-8 — Use tabs"),
@@ -68,7 +69,7 @@ SHAPES = {
     ),
     "grouped by day": ("## 2026-01-02\n\n### Oak\n\nWhy: shade\n", ["Oak"], "### Use tabs\n\nDate: 2026-03-04"),
     "one count in two tables": (
-        "| # | Decision |\n|--|--|\n| 1 | Oak |\n\n## Later\n\n| # | Decision | Why |\n|--|--|--|\n| 2 | Elm | x |\n",
+        "| # | Decision |\n|--|--|\n| 1 | Oak |\n\n## B\n\n| # | Decision | Why |\n|--|--|--|\n| 2 | Elm | x |\n",
         ["1", "2"],
         "| x |\n| 3 | Use tabs | Habit",
     ),
@@ -112,6 +113,23 @@ def test_entries_take_the_date_of_their_group_and_a_title_from_their_body():
     assert [one.title for one in bare.decisions] == ["Oak", "Elm"]
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("15.9.26", "04.03.26"),
+        ("Tue, 15 Sept 2026", "4 Mar 2026"),
+        ("Tuesday 2026-09-15", "2026-03-04"),
+        ("15. September 2026", "4. März 2026"),
+        ("15 de septiembre de 2026", "4 de marzo de 2026"),
+        ("2026년 9월 15일", "2026년 3월 4일"),
+    ],
+)
+def test_dates_keep_their_spelling(old, new):
+    added = read(f"# Decisions\n\n## {old} — Oak\n").adding(NEW, []).data.decode()
+    assert f"\n## {new} — Use tabs\n" in added
+    assert sorted(one.date for one in read(added).decisions) == [NEW.date, "2026-09-15"]
+
+
 def every_style():
     for style, entry in STYLES.items():
         yield style, "# Decisions\n\n" + TABLE * (style == "rows") + "".join(entry.format(n=n) for n in (1, 2, 3))
@@ -122,7 +140,7 @@ def every_style():
 AWKWARD = ["3 replicas", "S3: uploads", "ADR-9 goes", "2026-05-06 launch", "Ship (2026-05-06)", "Context", "- a|b"]
 
 
-@pytest.mark.parametrize(("style", "content"), every_style(), ids=dict(every_style()))
+@pytest.mark.parametrize(("style", "content"), list(every_style()), ids=list(dict(every_style())))
 def test_a_title_never_changes_what_an_entry_is(style, content):
     for title in [*AWKWARD, "Title", "[a](b) c", "1.5 GB limit", "Decision: later", "**Bold** move"]:
         ledger = read(content)
@@ -132,7 +150,7 @@ def test_a_title_never_changes_what_an_entry_is(style, content):
         assert [*filter(str.isalnum, new.title)] == [*filter(str.isalnum, title)]
 
 
-@pytest.mark.parametrize(("style", "content"), every_style(), ids=dict(every_style()))
+@pytest.mark.parametrize(("style", "content"), list(every_style()), ids=list(dict(every_style())))
 def test_superseding_twice_is_one_entry_in_every_style(repo, style, content):
     repo.write(LEDGER, content)
     repo.ok("decide", "Use spaces")
@@ -159,6 +177,7 @@ def test_a_very_long_line_takes_no_long_time(start):
 @pytest.mark.parametrize(
     ("body", "steps", "blockers"),
     [
+        ("## Next\xa0steps\n\n-\xa0Dig\n", ["Dig"], []),
         ("## NAECHSTE SCHRITTE\n\n- Giessen\n", ["Giessen"], []),
         ("## Next\n\n### 1. Dig\n\n### 2. Buy seeds ✅ DONE\n\n### 3. Sow\n", ["Dig", "Sow"], []),
         ("## Next\n\n### Goal\n\nShade\n\n### Order\n\n#### 1. Dig\n\n#### 2. Sow\n", ["Dig", "Sow"], []),

@@ -12,6 +12,8 @@ from sessionloop.records.ledger.styles import Entry, Headings, Items, Page, Rows
 _PLACEHOLDER = re.compile(
     r"(?i)\W*+(?:(?:short |decision |entry )?(?:title|template)(?: goes here)?|[^<>]{0,30}title[^<>]{0,30}>)\W*+$"
 )
+_HEADING = re.compile("#+ ")
+_NAMED = re.compile(r"(?:.{0,40}?\W)??[^\W\d]{1,12}[-_ .#]{0,2}\d")
 _BLANK_ID = re.compile(r"(?<![A-Za-z])(?:N{2,4}|X{2,4}|n{3,4}|x{3,4}|(?<=-)N|(?<=-)#{3,4})(?![A-Za-z])")
 _BLANK_DATE = re.compile(r"(?i)YYYY-MM-DD")
 _TITLE_COLUMNS = "title|decision|summary|topic|what|titel|título|entscheidung|decisión|decisão|décision|决策|决定"
@@ -34,11 +36,11 @@ def detect(page: Page) -> list[Entry]:
         return table if len(table) > 2 * len(headed) and not _ours(page, headed) else headed
     several = [level for level, found in marked.items() if len(found) > 1]
     headed = marked[min(several)] if several else max(marked.values(), key=len, default=[])
-    others = sorted([*tables, *_item_entries(page)], key=len, reverse=True)
+    others = sorted([*tables, *_item_entries(page, only_named=bool(headed))], key=len, reverse=True)
     for family in others:
         if family[0].first.names_a_decision and len(family) >= len(headed) and not _ours(page, headed):
             return family
-    plain = max(levels.values(), key=len, default=[])
+    plain = max(levels.values(), key=lambda found: (len(found), any(e.group_date for e in found)), default=[])
     if headed or plain:
         is_grouped = bool(headed) and all(entry.group_date for entry in plain)
         return plain if len(plain) > 2 * len(headed) or is_grouped else headed
@@ -103,10 +105,10 @@ def _heading_entries(page: Page, marks: Sequence[markdown.Heading]) -> dict[int,
     days = [""] * 7
     for heading in marks:
         first = first_line.parse(heading.title) or FirstLine(heading.title, "\2")
-        style = Headings(heading.level, underlined=page.lines[heading.line] != page.shown[heading.line])
+        style = Headings(heading.level, underlined="#" not in page.lines[heading.line][:4])
         end = _content_end(page, heading.line + style.underlined, end_of[heading.line])
         entry = Entry(heading.line, end, first, style, days[heading.level - 1])
-        is_day = first.date and not first.id and len(first.title) < 12
+        is_day = first.date and not first.id and first.title[:1] in "("
         days[heading.level :] = [first.date if is_day else ""] * (7 - heading.level)
         is_title = heading is marks[0] and heading.level == 1 and not first.names_a_decision
         if not is_title and not _is_template(page, entry):
@@ -162,11 +164,11 @@ def _content_end(page: Page, start: int, end: int) -> int:
     return end
 
 
-def _item_entries(page: Page) -> list[list[Entry]]:
+def _item_entries(page: Page, *, only_named: bool) -> list[list[Entry]]:
     """Families of list items and plain lines that start with an id or a date."""
     families: dict[tuple[bool, str], list[Entry]] = defaultdict(list)
     for number, line in enumerate(page.shown):
-        if not line or line[0] in " \t|>" or re.match("#+ ", line):
+        if not line or line[0] in " \t|>" or _HEADING.match(line) or (only_named and not _NAMED.match(line)):
             continue
         bullet = re.match(r"[-*+] +", line)
         marker = bullet[0] if bullet else ""
@@ -192,8 +194,9 @@ def _item_end(page: Page, start: int, marker: str) -> int:
         line = page.lines[number]
         if line.strip():
             follows = number == end and line[0] not in "#|<" and line.strip("-*_ ")
-            sibling = first_line.parse(line) or (marker and re.match(markdown.BULLET, line))
-            if line[0] not in " \t" and (not follows or sibling):
+            if line[0] not in " \t" and (
+                not follows or (marker and re.match(markdown.BULLET, line)) or first_line.parse(line)
+            ):
                 break
             end = number + 1
     return end

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from sessionloop import dates, markdown
 from sessionloop.model.decision import Decision, Standing
@@ -44,6 +45,7 @@ _HEDGE = (
     r"(?i)(?:\bnot|n't|\bnever|\bno longer|partial(?:ly)?|partly|in part"
     r"|\bmay|\bmight|\bwill|\bwould|\bif)\W+(?:\w+ )?$"
 )
+_NOT_A_WORD = re.compile("[^a-z-]")
 OUR_FORM = ("**", ":**")
 _RENAMED = ("date", "status", "context", "decision", "rejected")
 
@@ -72,24 +74,24 @@ def decision_from(entry: Decision, fields: dict[str, str], prose: str) -> Decisi
     """`entry`, which has its id and title, filled in from its fields and its visible text."""
 
     def line(field: str) -> str:
-        return fields.get(field, "").split("\n")[0].strip()
+        return fields[field].partition("\n")[0].strip() if field in fields else ""
 
     def words(field: str) -> str:
-        return _unescaped(fields.get(field, "").removesuffix("---").strip())
+        return _unescaped(fields[field].removesuffix("---").strip()) if field in fields else ""
 
     # Entries with an Author are ours or like ours: their labels say it all, and their prose is only prose.
     free = "" if "author" in fields else prose
     rejected = fields.get("rejected", "")
     return replace(
         entry,
-        date=entry.date or dates.find(line("date")) or None,
+        date=entry.date or (line("date") and dates.find(line("date"))) or None,
         status=_standing(markdown.bare(line("status")), line("superseded"), entry.title if free else "", free),
         context=words("context"),
         decision=words("decision"),
         rejected=tuple(map(_unescaped, markdown.items(rejected))) if rejected else (),
         supersedes=(*filter(None, [line("supersedes")]), *_claims(r"(?:super[sc]edes|replaces)", free)),
         affects=_globs(line("affects")),
-        reversibility=re.split(r"[^a-z-]", line("reversibility").lower().replace("partially ", "partially-"))[0],
+        reversibility=_NOT_A_WORD.split(line("reversibility").lower().replace("partially ", "partially-"), 1)[0],
         check=_command(line("check")),
         revisit=dates.find(line("revisit")) if "revisit" in fields else "",
         author=line("author"),
@@ -110,18 +112,19 @@ def _command(value: str) -> str:
 
 def _claims(verb: str, prose: str) -> list[str]:
     """What follows each plain, unhedged use of a verb."""
-    if not re.search("(?i)super[sc]ede|replace", prose):
+    if "super" not in (said := prose.lower()) and "replace" not in said:
         return []
     return [
         found[1]
-        for found in re.finditer(rf"(?i)\b{verb}[*_:\s]+(?=(.{{1,200}}))", prose)
+        for found in islice(re.finditer(rf"(?i)\b{verb}[*_:\s]+(?=(.{{1,200}}))", prose), 100)
         if not re.search(_HEDGE, prose[max(found.start() - 30, 0) : found.start()])
     ]
 
 
 def _standing(status: str, successor: str, title: str, prose: str) -> Standing:
-    if re.search(r"\d", successor):
+    if successor and re.search(r"\d", successor):
         return Standing.SUPERSEDED
+    status, title = status[:100], title if len(title) < 300 else f"{title[:150]} {title[-150:]}"
     mark = re.search(r"[(\[]([^()\[\]]*)[)\]]\W*$|^\W*\[([^\]]*)\]|\b(SUPER[SC]EDED|REJECTED)\b", title)
     for said in (status, next(filter(None, mark.groups()), "") if mark else ""):
         for standing, pattern in _STANDINGS if said else ():

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from sessionloop import dates
@@ -17,8 +18,9 @@ _PREFIX = (
 _SERIAL = r"(?:20\d\d(?:-?\d\d-?\d\d)?-(?=\d{1,4}(?![-\d])))?"
 _ID = rf"(?P<prefix>{_PREFIX}?{_SERIAL})(?P<number>\d{{1,6}})(?P<letter>[a-z](?![a-z])|\.\d{{1,2}}(?!\d))?"
 _LEAD = r"(?P<lead>(?:[^\w\s#№§\"]{1,3} ?){0,3})"
-_DAY = rf"(?P<date>{dates.PATTERN})(?P<time>{_TIME})"
-_DATED = re.compile(rf"{_LEAD}(?:[^\W\d]{{2,12}}:? )?{_DAY}")
+_WEEKDAY = r"(?:(?:Mon|Tues?|Wed|Wednes|Thu|Thurs?|Fri|Sat|Satur|Sun)(?:day)?,? )?"
+_DAY = rf"(?P<day>{_WEEKDAY})(?P<date>{dates.PATTERN})(?P<time>{_TIME})"
+_DATED = re.compile(rf"{_LEAD}(?:[^\W\d]{{2,12}}:? )??{_DAY}")
 _DATED_ID = re.compile(rf"{_DATED.pattern}[\s*\])(\[:·—–|-]{{1,8}}{_ID}(?<=\d)(?=\W)")
 _NUMBERED = re.compile(rf"{_LEAD}{_ID}(?:[\s*_`\])(\[:.·—–|,-]{{1,8}}{_DAY})?")
 _ANCHOR = re.compile(r"^<a [^<>]{1,200}>(?:</a>)? *| ?(?:<a [^<>]{1,200}></a>|\{#[\w-]{1,100}\})$")
@@ -47,18 +49,28 @@ class FirstLine(NamedTuple):
 
     @property
     def names_a_decision(self) -> bool:
-        return bool(_DECISION_PREFIX.match(re.sub("[-_]", " ", self.prefix)))
+        return _names_a_decision(self.prefix)
+
+    @property
+    def is_spaced(self) -> bool:
+        return "\0 \2" in self.pattern
 
     @property
     def is_set_off(self) -> bool:
         """Whether the id looks like one by itself, as "7." and "DB-004" do and "3 replicas" and "S3:" do not."""
-        spaced = "\0 \2" in self.pattern
+        spaced = self.is_spaced
         if self.names_a_decision:
             return not spaced or "-" in self.prefix or self.number[0] == "0"
         is_padded = len(self.number) > 1 and self.number[0] == "0"
         return is_padded or (bool(self.id) and not spaced and not re.search(r"[^\W\d]", self.prefix))
 
 
+@lru_cache(1024)
+def _names_a_decision(prefix: str) -> bool:
+    return bool(_DECISION_PREFIX.match(re.sub("[-_]", " ", prefix)))
+
+
+@lru_cache(1024)
 def series_of(prefix: str) -> str:
     """What the ids of one running count share."""
     return re.sub(r"[\W_]+", "", prefix.lower())
@@ -87,7 +99,7 @@ def _can_be_id(first: FirstLine, *, is_dated: bool) -> bool:
         return False
     if is_dated:
         # "2026-01-02 — 3 replicas", "2026-01-02 — S3 for uploads": the number belongs to the title.
-        return bool(first.prefix) and (first.is_set_off or "\0 \2" not in first.pattern)
+        return bool(first.prefix) and (first.is_set_off or not first.is_spaced)
     # "30-day trial", "10,000 rows", "12:30 call"
     return bool(first.prefix) or first.number[0] == "0" or not re.search("\0[-,:–]\2", first.pattern)
 
@@ -99,12 +111,13 @@ def counted(firsts: Sequence[FirstLine], among: int) -> set[str]:
     for first in numbered:
         numbers[first.series].add(int(first.number))
 
-    def counts(first: FirstLine) -> bool:
-        near = {int(first.number) + step for step in (-2, -1, 1, 2)}
-        return int(first.number) <= 1 or bool(near & numbers[first.series])
-
-    likely = [first for first in numbered if first.is_set_off or counts(first)]
-    is_usual = len(likely) * 5 >= among * 2
+    counting = {
+        series
+        for series, taken in numbers.items()
+        if sum(number <= 1 or number - 1 in taken or number + 1 in taken for number in taken) * 2 > len(taken)
+    }
+    likely = [first for first in numbered if first.is_set_off or first.series in counting]
+    is_usual = len(likely) * 5 >= among * 2 and not (len(likely) == 1 < among and likely[0].is_spaced)
     return {first.id or "" for first in likely if is_usual or first.is_set_off}
 
 
@@ -119,7 +132,7 @@ def dotted(first: FirstLine) -> FirstLine:
 
 def _split(line: str, found: re.Match[str], title_start: int) -> FirstLine:
     has_id = found.re is not _DATED
-    cuts = [(found.start("date"), found.end("time"), "\1")] if found["date"] else []
+    cuts = [(found.start("day"), found.end("time"), "\1")] if found["date"] else []
     if has_id:
         cuts.append((found.start("number"), max(found.end("number"), found.end("letter")), "\0"))
     head = line[:title_start]
@@ -161,5 +174,6 @@ def fill(model: FirstLine, number: str, day: date, day_first: bool | None, title
     if plain:
         is_misread = bool(title) and (read is None or (read.id, read.title) != (plain.id, title))
     else:
-        is_misread = bool(read and (read.is_set_off or read.date)) or title.strip("#*: ").lower() in FIELD_OF
+        is_label = title.partition(":")[0].strip("#* ").lower() in FIELD_OF
+        is_misread = is_label or bool(read and (read.is_set_off or read.date or not read.is_spaced))
     return pattern.replace("\2", f'"{title}"' if is_misread else title)

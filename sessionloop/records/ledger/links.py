@@ -8,12 +8,14 @@ from functools import cached_property
 from sessionloop import text
 from sessionloop.model.decision import Decision, Standing
 
-_REFERENCE = r"[\[*`(]*((?:(?:ADR|Decision) )?[\w#@-]*[\d@][\w@-]*)(?:[^\[\]]*\]\(([^)]*)\))?[\]*`]*"
+_REFERENCE = (
+    r"[\[*`(]*((?:[^\W\d]{1,12}[ .])?[\w#№§@-]*[\d@][\w@-]*(?:\.\d[\w@]*)?)(?:[^\[\]]*\]\(([^)]*)\))?[\]*`]*"
+)
 
 
 def _loosely(id: str) -> str:
     """`ADR-007`, `adr 7` and `ADR7` are one id."""
-    return re.sub(r"[\W_]+|(?<!\d)0+(?=\d)", "", id.lower())
+    return " ".join(re.findall(r"[^\W\d_]+|(?!0\d)\d+", id.lower()))
 
 
 class Index:
@@ -62,7 +64,7 @@ class Index:
     def superseded_by(self, decision: Decision) -> list[Decision]:
         """The entries named at the start of each claim, as in "ADR-1, ADR-2 and ADR-4, because..."."""
         found: list[Decision] = []
-        for claim in (claim[:2000] for claim in decision.supersedes):
+        for claim in (claim[:1000] for claim in decision.supersedes):
             while reference := re.match(_REFERENCE + r"(?: \([^()]*\))?(?:,? and |, *| & )?", claim):
                 claim = claim[reference.end() :]
                 meant = (reference[2] and self.named(reference[2])) or self.named(reference[1])

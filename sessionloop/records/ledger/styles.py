@@ -30,7 +30,8 @@ class Page(NamedTuple):
     @classmethod
     def of(cls, lines: list[str]) -> "Page":
         """In a file whose sections have no `#` headings, underlined ones are shown as if they had."""
-        shown = markdown.visible(lines)
+        # Pasted text has no-break spaces. In a code span they may be meant.
+        shown = [line if "`" in line else line.replace("\xa0", " ") for line in markdown.visible(lines)]
         if not any(line.startswith("## ") for line in shown):
             for number, (above, line, under) in enumerate(zip(["", *shown], shown, shown[1:], strict=False)):
                 if under[:3] in ("===", "---") and not above.strip() and _is_underlined(line, under.rstrip()):
