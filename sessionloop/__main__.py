@@ -1,14 +1,11 @@
 """The entry point. Hooks run on every push and agent turn, so they are dispatched before click is imported."""
 
+import gc
 import os
 import sys
 
 
-def main(arguments: list[str] | None = None) -> int:
-    if arguments is None and sys.getfilesystemencoding() == "ascii":
-        # In a forced C locale, Python would turn every accent in the notes into an escape.
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "sessionloop", *sys.argv[1:]])
-    words = sys.argv[1:] if arguments is None else arguments
+def run(words: list[str]) -> int:
     if words[:1] == ["hook"] and "--help" not in words:
         from sessionloop.triggers.dispatch import hook
 
@@ -16,6 +13,18 @@ def main(arguments: list[str] | None = None) -> int:
     from sessionloop import cli
 
     return cli.run(words)
+
+
+def main() -> int:
+    if sys.getfilesystemencoding() == "ascii":
+        # In a forced C locale, Python would turn every accent in the notes into an escape.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "sessionloop", *sys.argv[1:]])
+    # Most of a run is imports. Collecting among them, and again at exit, frees nothing and costs a tenth of it.
+    gc.set_threshold(100_000)
+    try:
+        return run(sys.argv[1:])
+    finally:
+        gc.freeze()
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """YAML in and out. Scalars are read as text, so `off`, `1.10` and `007` stay what their author wrote."""
 
+import re
 from typing import Any
 
 from sessionloop.errors import BadInput
@@ -88,7 +89,24 @@ def _is(event: object, kind: str) -> bool:
     return type(event).__name__ == kind + "Event"
 
 
+def _flat(text: str) -> Mapping | None:
+    """A file of comments and `key: word` lines, like the config that `init` writes.
+
+    Importing PyYAML for it would take a fifth of the pre-push hook's time.
+    """
+    result = Mapping()
+    for number, line in enumerate(text.split("\n"), 1):
+        pair = re.fullmatch(r"(?a)(?:([a-z_]{1,99}): +(?!null\b)([\w.][\w./-]*))?(?:(?:^| +)#.*)? *", line)
+        if pair is None or pair[1] in result or not line.isprintable():
+            return None
+        if pair[1]:
+            result[pair[1]], result.lines[pair[1]] = pair[2], number
+    return result
+
+
 def load(text: str, source: str) -> Any:
+    if (flat := _flat(text)) is not None:
+        return flat or None
     import yaml
 
     try:

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from sessionloop.__main__ import main
+from sessionloop.__main__ import run
 
 ROOT = Path(__file__).parent.parent
 PROGRAM = (sys.executable, "-P", "-m", "sessionloop")
@@ -80,7 +80,7 @@ class Repo:
     def sessionloop(self, *words, stdin="", cwd="."):
         """Run the program in this process, which is several times quicker than `spawn`."""
         with contextlib.chdir(self.path / cwd), CliRunner().isolation(input=stdin) as streams:
-            code = main(list(words))
+            code = run(list(words))
             sys.stdout.flush()
             sys.stderr.flush()
             return Result(code, streams[0].getvalue().decode(), streams[1].getvalue().decode())

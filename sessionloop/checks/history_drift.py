@@ -99,6 +99,8 @@ def _recorded_work_is_in(project: Project, state: State, head: str) -> bool:
 
 
 def _history(project: Project, state: State, snapshot: Snapshot, is_record: IsRecord) -> tuple[Verdict, str, str]:
+    if state.head == snapshot.head:
+        return Verdict.MATCHED, "", ""
     history, head = project.history, snapshot.head
     old = state.head and (head if head and head.startswith(state.head) else history.resolve(state.head))
     if (old or not state.head) and only_records_changed(project, old, head, is_record):

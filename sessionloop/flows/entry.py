@@ -41,18 +41,18 @@ def progress(
     project: Project, since: str | None, snapshot: Snapshot, is_record: IsRecord, *, from_start: bool = False
 ) -> Progress:
     """`from_start` says that there was no commit yet at the earlier time, so every file is new."""
-    history, head = project.history, snapshot.head
-    old = history.resolve(since) if since and head else None
+    head = snapshot.head
+    old = head if since == head else project.history.resolve(since) if since and head else None
     paths = {change.path for change in snapshot.changes}
     commits, total = [], 0
-    if head and old:
+    if head and old and old != head:
         committed = [path for path in diffs.changed(project.repo, old, head) if not is_record(path)]
-        listed = history.commits(head, old, _MOST_COMMITS)
+        listed = project.history.commits(head, old, _MOST_COMMITS)
         commits = [commit for commit in listed if not commit.subject.startswith(COMMIT_PREFIX)]
-        total = history.count(head, old) - (len(listed) - len(commits))
+        total = project.history.count(head, old) - (len(listed) - len(commits))
         paths.update(committed)
-    elif head:
-        commits = history.commits(head, None, 1)
+    elif head and not old:
+        commits = project.history.commits(head, None, 1)
         paths.update(diffs.changed(project.repo, diffs.empty_tree(head), head) if from_start else ())
     commits = [commit._replace(subject=safe_text(commit.subject)) for commit in commits]
     return Progress(commits, total, sorted(path for path in paths if not is_record(path)), bool(old))

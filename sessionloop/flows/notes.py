@@ -1,6 +1,7 @@
 """Taking notes in: reading a payload, making it safe, and joining it with a draft."""
 
 import json
+import re
 from dataclasses import fields, replace
 from typing import Any, TypeVar
 
@@ -20,6 +21,9 @@ def parse(data: bytes, source: str) -> Notes:
     """Notes from JSON, YAML, or the line form of a session's close."""
     check_size(len(data))
     content = TextFile(data).text
+    # Agents often leave their payload in a code fence.
+    if fenced := re.fullmatch(r"(?s)\s*```\w*\n(.*\n)```\s*", content):
+        content = "\n" + fenced[1]
     try:
         raw = json.loads(content, parse_float=str, parse_int=str)
     except (ValueError, RecursionError):

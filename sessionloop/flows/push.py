@@ -7,7 +7,7 @@ from sessionloop import globs, text
 from sessionloop.checks import commits, policy
 from sessionloop.checks.stop_gate import Look, Moment
 from sessionloop.errors import BadInput
-from sessionloop.git import diffs, outgoing, program
+from sessionloop.git import diffs, outgoing
 from sessionloop.model.finding import Finding, Severity
 from sessionloop.model.snapshot import Snapshot
 from sessionloop.project import Project
@@ -77,7 +77,7 @@ def _of_commits(project: Project, updates: Sequence[Update], had: list[str]) -> 
 def _governed(project: Project, paths: list[str]) -> Iterator[Finding]:
     from sessionloop.records.ledger import discovery
 
-    if paths and discovery.may_govern(project):
+    if paths and discovery.may_govern(project, paths):
         from sessionloop.flows import decisions
 
         for one in decisions.governing(project, paths):
@@ -93,8 +93,7 @@ def _left_behind(project: Project, snapshot: Snapshot, updates: Sequence[Update]
             "uncommitted-handoff", "is not committed, so it stays behind", "run `sessionloop wrap --commit`", path
         )
         return
-    recent = program.ask(project.repo, "rev-parse", "-q", "--verify", f"HEAD~{STALE_COMMITS}:{path}")
-    if recent and recent == program.ask(project.repo, "rev-parse", "-q", "--verify", f"HEAD:{path}"):
+    if diffs.is_unchanged_for(project.repo, path, STALE_COMMITS):
         yield Finding("stale-handoff", f"is {STALE_COMMITS} or more commits behind", "run `sessionloop wrap`", path)
 
 

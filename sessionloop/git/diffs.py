@@ -118,3 +118,8 @@ def empty_tree(like: str) -> str:
     import hashlib
 
     return hashlib.new("sha256" if len(like) == 64 else "sha1", b"tree 0\0", usedforsecurity=False).hexdigest()
+
+
+def is_unchanged_for(repo: Repo, path: str, commits: int) -> bool:
+    blobs = (program.ask(repo, "rev-parse", f"HEAD:{path}", f"HEAD~{commits}:{path}") or "").split()
+    return len(blobs) == 2 and blobs[0] == blobs[1]

@@ -5,12 +5,15 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from sessionloop.errors import Failure
 from sessionloop.git import blobs, diffs, program
 from sessionloop.git.discover import Repo
 
 # A combined diff shows what a merge itself adds. Files that git calls binary (by content, by size, or by a
 # `-diff` attribute) show only their ids, and are read as blobs: `--text` would load them whole.
-_LOG = "log --stdin -p -U0 -c --root --find-renames -l1000 --no-notes --format=%x01%H"
+_LOG = "log --stdin -c --root --no-notes --format=%x01%H"
+_PATCH = "-p -U0 --irreversible-delete --find-renames -l1000"
+_MOST_AT_ONCE = 32 << 20
 _HEADER = re.compile(rb"\n(?:\x01[0-9a-f]{40,64}|diff --(?:git|combined) [^\n]*)")
 _LONGEST_HEADER = 1 << 14
 
@@ -23,18 +26,33 @@ class Version(NamedTuple):
 
 
 class Sifter:
-    """Starts git at once; `suspects` then reads what it prints."""
-
     def __init__(self, repo: Repo, revisions: Sequence[str]) -> None:
-        words = [*blobs.SMALL_MEMORY, *_LOG.split(), *program.DIFF_FLAGS]
-        self._child = program.start(repo, words, feeds=True, online=True)
+        self._repo = repo
         self._revisions = "".join(f"{revision}\n" for revision in revisions).encode()
-        self.headers: set[bytes] = set()
+        self._headers: set[bytes] = set()
 
-    def suspects(self, places: Callable[[bytes], Iterable[int]]) -> Iterator[Version]:
+    def suspects(self, places: Callable[[bytes], Iterable[int]]) -> list[Version]:
         """The versions whose patch has a place that `places` points at, newest first."""
+        try:
+            return list(self._sifted(places, ()))
+        except Failure as failure:
+            if "over limit" not in failure.cause:
+                raise
+        # Git loads a file that a commit adds, however large. Those are left out here, and read as streams.
+        large = self._large_versions()
+        return [
+            *self._sifted(places, sorted({one.path for one in large})),
+            *(one for one in large if one.blob.strip("0")),
+        ]
+
+    def _sifted(self, places: Callable[[bytes], Iterable[int]], without: Sequence[str]) -> Iterator[Version]:
+        words = [*blobs.SMALL_MEMORY, *_LOG.split(), *_PATCH.split(), *program.DIFF_FLAGS]
+        words += ["--full-history", "--", *(f":(exclude,literal){path}" for path in without)] if without else []
+        child = program.start(
+            self._repo, words, feeds=True, online=True, most_bytes=0 if without else _MOST_AT_ONCE
+        )
         commit, header, is_told = "", b"", False
-        with program.streamed(self._child, self._revisions) as blocks:
+        with program.streamed(child, self._revisions) as blocks:
             for block, end in _overlapping(blocks):
                 marks = [found for found in _HEADER.finditer(block) if found.start() < end]
                 starts = [found.start() for found in marks]
@@ -46,18 +64,35 @@ class Sifter:
                     if found[0][1] == 1:
                         commit, header = found[0][2:].decode(), b""
                         continue
-                    self.headers.add(found[0][1:])
+                    self._headers.add(found[0][1:])
                     is_told = number in hit
                     if is_told or number == len(marks):
-                        header = re.split(
-                            rb"\n(?:@@|diff --|\x01)", block[found.start() + 1 :][:_LONGEST_HEADER], maxsplit=1
-                        )[0]
+                        rest = block[found.start() + 1 : found.start() + _LONGEST_HEADER]
+                        header = re.split(rb"\n(?:@@|diff --|\x01)", rest, maxsplit=1)[0]
                     if is_told:
                         yield from _version(commit, header)
 
+    def _large_versions(self) -> list[Version]:
+        """Every version of each path that is, or was, too large for a patch."""
+        words = [*blobs.SMALL_MEMORY, *_LOG.split(), "-z", "--raw", "--no-abbrev", "--no-renames", "--no-relative"]
+        fields, commit, found = iter(program.fields(program.run(self._repo, *words, stdin=self._revisions))), "", []
+        for field in fields:
+            if field.startswith("\x01"):
+                commit = field[1:].strip()
+            elif " 160000 " not in field.replace(":", " "):
+                *before, blob = re.findall("[0-9a-f]{40,64}", field)
+                found.append(Version(commit, next(fields), blob, tuple(id for id in before if id.strip("0"))))
+            else:
+                next(fields)
+        ids = "".join(f"{id}\n" for one in found for id in (one.blob, *one.before)).encode()
+        sizes = program.run(self._repo, "cat-file", "--batch-check=%(objectname) %(objectsize)", stdin=ids)
+        large = {id.decode() for id, size in re.findall(rb"(\w+) (\d+)\n", sizes) if int(size) > _MOST_AT_ONCE // 8}
+        paths = {one.path for one in found if large & {one.blob, *one.before}}
+        return [one for one in found if one.path in paths]
+
     def paths(self) -> list[str]:
-        """Every path that the commits touched. Known once `suspects` has run out."""
-        return sorted({diffs.header_path(header) for header in self.headers})
+        """The paths that the commits touched. Known once `suspects` has run."""
+        return sorted({diffs.header_path(header) for header in self._headers})
 
 
 def _overlapping(blocks: Iterable[bytes]) -> Iterator[tuple[bytes, int]]:
@@ -87,16 +122,14 @@ def known(repo: Repo, ids: Sequence[str]) -> dict[str, str]:
 
 def remote_tips(repo: Repo, remote: str) -> list[str]:
     """What a remote is known to have. `remote` is its name, or a URL that may belong to a named one."""
-    urls = (
-        row.split(" ", 1)
-        for row in (program.ask(repo, "config", "--get-regexp", r"^remote\..*url$") or "").split("\n")
-        if " " in row
-    )
-    names = {remote, *(key[len("remote.") :].rpartition(".")[0] for key, url in urls if url == remote)}
-    listed = program.ask(
-        repo, "for-each-ref", "--format=%(objectname)", *(f"refs/remotes/{name}/" for name in names)
-    )
-    return (listed or "").split()
+    names = {remote}
+    if "/" in remote or ":" in remote:
+        urls = re.findall(
+            r"(?m)^remote\.(.+)\.\w*url (.*)", program.ask(repo, "config", "--get-regexp", "url$") or ""
+        )
+        names |= {name for name, url in urls if url == remote}
+    patterns = (f"refs/remotes/{name}/" for name in names)
+    return (program.ask(repo, "for-each-ref", "--format=%(objectname)", *patterns) or "").split()
 
 
 def boundary(repo: Repo, tip: str, had: Sequence[str]) -> str | None:

@@ -49,11 +49,22 @@ def outside_environment() -> dict[str, str]:
 
 
 def start(
-    repo: Repo, words: Sequence[str], *, feeds: bool = False, reading: bool = True, online: bool = False
+    repo: Repo,
+    words: Sequence[str],
+    *,
+    feeds: bool = False,
+    reading: bool = True,
+    online: bool = False,
+    most_bytes: int = 0,
 ) -> subprocess.Popen[bytes]:
-    """A running git. Unless `reading`, it acts as the user's own would, hooks and all."""
+    """A running git. Unless `reading`, it acts as the user's own would, hooks and all.
+
+    With `most_bytes` it fails, saying "over limit", rather than allocate more than that at once.
+    """
     environment = outside_environment() | (_READING if reading else {})
     settings = [*_SETTINGS, *([] if online else ["protocol.allow=never"])] if reading else []
+    if most_bytes:
+        environment["GIT_ALLOC_LIMIT"] = str(most_bytes)
     if online:
         environment.pop("GIT_NO_LAZY_FETCH", None)
     if repo.explicit:

@@ -1,6 +1,5 @@
 """The state of the worktree. The git program gives it: libgit2 is wrong on sparse checkouts and LFS."""
 
-import hashlib
 import os
 import stat
 from collections.abc import Callable, Sequence
@@ -80,6 +79,8 @@ def operation(repo: Repo) -> str | None:
 
 def content_hash(path: Path, id_length: int = 40) -> str:
     """The start of the id that git would give this file, so that it can be looked for in commits."""
+    import hashlib
+
     try:
         facts = path.lstat()
         if stat.S_ISLNK(facts.st_mode):

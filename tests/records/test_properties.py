@@ -144,6 +144,17 @@ def test_a_handoff_reads_back_as_written_whatever_its_text():
         assert len(structure(content)) == 14, content
 
 
+def test_the_shortcut_for_flat_yaml_agrees_with_the_parser():
+    dice, flat = random.Random(2), 0
+    for _ in range(3000):
+        parts = ["a: ", "b: ", "x", ".y/z", "null", " ", " # c", "#", "\n", "\n", "-", "~", "..."]
+        content = "".join(dice.choices(parts, k=dice.randint(1, 6)))
+        if (quick := yamlio._flat(content)) is not None:
+            flat += bool(quick)
+            assert (quick or None) == yamlio._Builder(content, "test").document(), content
+    assert flat > 20
+
+
 def test_odd_file_names_survive_a_record():
     for name in ("a b", "a\nb", '"quoted"', "back\\slash\t", "caf\udce9", "é"):
         assert unquote(quote(name)) == name and quote(name).isprintable()

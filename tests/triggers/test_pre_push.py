@@ -41,13 +41,14 @@ def test_a_secret_that_was_added_and_removed_is_refused(hooked, remote):
         ({".gitattributes": "*.dat -diff\n", "a.dat": LEAK}, "a.dat:2"),
         ({"wide.txt": LEAK.encode("utf-16")}, "wide.txt:2"),
         ({"big.txt": "filler line\n" * 300_000 + LEAK}, "big.txt:300002"),
+        ({"huge.txt": b"filler line\n" * 3_000_000 + LEAK.encode(), "b.txt": "b"}, "huge.txt:3000002"),
         ({"mid.txt": "filler line\n" * 60_000 + LEAK}, "mid.txt:60002"),
         ({"sp ace\n\udce9.py": LEAK}, '"sp ace\\012\\351.py":2'),
         ({"key.txt": fake_private_key()}, "private key"),
         ({".env": "A=1\n"}, ".env"),
         ({"app.py": conflict()}, "app.py:1 holds conflict markers"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_wherever_it_hides(hooked, files, said):
     for setting in ("diff.noprefix=true", "diff.external=false", "color.ui=always", "log.showRoot=false"):
@@ -187,7 +188,7 @@ def test_another_hook_is_chained_once_and_comes_back_whole(repo, remote):
 
 def test_a_bare_path_is_enough_and_a_removed_program_lets_the_push_go(hooked, tmp_path):
     (tmp_path / "bin").mkdir()
-    for name in ("git", "git-receive-pack", "cat", "dirname"):
+    for name in ("git", "git-receive-pack"):
         (tmp_path / "bin" / name).symlink_to(shutil.which(name))
     bare = {**os.environ, "PATH": str(tmp_path / "bin")}
     hooked.commit("Leak", {"conf.py": LEAK, "sessionloop/__main__.py": "", "json.py": "raise SystemExit\n"})

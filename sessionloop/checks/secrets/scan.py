@@ -1,6 +1,7 @@
 """Where the secrets are in a block of bytes. Patterns are compiled only once their literal is seen."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
@@ -9,6 +10,9 @@ from typing import NamedTuple
 from sessionloop.checks.secrets.kinds import CLASSES, KINDS, Kind
 
 KEY_HEADER = b"PRIVATE KEY"
+_TOKEN_CHARACTERS = bytes(97 if bytes([code]).isalnum() or code in b"+/_=-" else 32 for code in range(256))
+_LONG_WORD = b"a" * 20
+_AROUND = 200
 _MADE_UP = (
     rb"(?i)example|sample|placeholder|redacted|changeme|dummy|your[-_]?(?:api|key|token|secret)|x{8}|0{10}"
     # Keys that their issuers print in documentation or ship with emulators.
@@ -132,9 +136,28 @@ def assignments(data: bytes) -> Iterator[Hit]:
                 yield Hit("a random value under a secret's name", start, end)
 
 
+def _in_long_words(data: bytes) -> Iterator[Hit]:
+    """Tokens and assigned values all hold 20 token characters in a row, and most lines of code do not."""
+    mask, parts, places, offsets = data.translate(_TOKEN_CHARACTERS), [], [], [0]
+    at, end = mask.find(_LONG_WORD), 0
+    while at >= 0:
+        start = max(data.rfind(b"\n", max(at - _AROUND, end), at), at - _AROUND, end)
+        word_end = mask.find(b" ", at)
+        end = len(data) if word_end < 0 else data.find(b"\n", word_end)
+        end = len(data) if end < 0 else end
+        parts.append(data[start:end])
+        places.append(start)
+        offsets.append(offsets[-1] + end - start + 1)
+        at = mask.find(_LONG_WORD, end)
+    dense = b"\n".join(parts)
+    for hit in (*tokens(dense), *assignments(dense)) if parts else ():
+        part = bisect_right(offsets, hit.start) - 1
+        yield Hit(hit.kind, hit.start + places[part] - offsets[part], hit.end + places[part] - offsets[part])
+
+
 def find(data: bytes, *, eager: bool = False) -> list[Hit]:
     """Every secret, in order. Where two findings overlap, the more specific one stands."""
-    hits = [*tokens(data), *private_keys(data), *url_passwords(data, eager=eager), *assignments(data)]
+    hits = [*_in_long_words(data), *private_keys(data), *url_passwords(data, eager=eager)]
     kept: list[Hit] = []
     for hit in sorted(hits, key=lambda hit: hit.start):
         if kept and hit.start < kept[-1].end:

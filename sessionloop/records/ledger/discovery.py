@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sessionloop import files
+from sessionloop import files, globs
 from sessionloop.errors import Failure
 from sessionloop.project import Project
 from sessionloop.textfile import TextFile
@@ -118,8 +118,13 @@ def of_file(path: str, file: TextFile, *, in_folder: bool) -> "Ledger":
     return Folder(path, {path: file} if file.text else {}) if in_folder else SingleFile(path, file)
 
 
-def may_govern(project: Project) -> bool:
-    """Whether any entry could have a blast radius. It is far cheaper than reading the entries."""
+def may_govern(project: Project, paths: list[str]) -> bool:
+    """Whether a blast radius could hold one of the paths. It is far cheaper than reading the entries."""
     path = locate(project)
     found = (project.read(name) for name in (project.markdown_in(path) if is_folder(project, path) else [path]))
-    return any(file and ("blast radius" in (said := file.text.lower()) or "affects" in said) for file in found)
+    content = "\n".join(file.text for file in found if file)
+    if re.search(r"(?i)\|[ *]*(?:blast radius|affects)[ *]*\|", content):
+        return True
+    radii = " ".join(set(re.findall(r"(?i)(?:blast radius|affects)\W*?[:\n]\W*?\s(.+)", content)))
+    patterns = {*re.findall("`([^`]+)`", radii), *re.split(r"[,;\s`]+", radii)} - {"", "**"}
+    return "`**`" in radii or any(globs.matches(one, patterns) for one in paths)

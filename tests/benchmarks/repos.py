@@ -1,0 +1,77 @@
+"""The repos and files that the benchmark measures on."""
+
+import json
+import multiprocessing
+import random
+import subprocess
+from pathlib import Path
+
+_WORDS = "value index result config request handler token parse build update items error name path".split()
+
+
+def git(repo, *words, stdin=None):
+    return subprocess.run(["git", *words], cwd=repo, input=stdin, check=True, capture_output=True).stdout.decode()
+
+
+def _source(dice, lines):
+    body = [
+        f"    {'_'.join(dice.sample(_WORDS, 2))} = {dice.choice(_WORDS)}({dice.randrange(999)})\n"
+        for _ in range(lines)
+    ]
+    return "def work():\n" + "".join(body) + "    # TODO: tidy this\n" * (dice.random() < 0.01)
+
+
+def make(path: Path, files: int, commits: int) -> Path:
+    """Built in another process: a child's peak memory counts from the size of its parent."""
+    builder = multiprocessing.Process(target=_make, args=(path, files, commits))
+    builder.start()
+    builder.join()
+    return path
+
+
+def _make(path, files, commits):
+    """One commit with all the files, then commits that each rewrite three. A bare remote has all of it."""
+    dice, stream = random.Random(1), []
+    for number in range(commits):
+        stream.append(
+            f"commit refs/heads/main\ncommitter A <a@example.invalid> {10**9 + number} +0000\ndata 4\nWork\n"
+        )
+        for file in dice.sample(range(files), 3) if number else range(files):
+            content = _source(dice, 20)
+            stream.append(f"M 100644 inline src/d{file // 250}/f{file}.py\ndata {len(content)}\n{content}\n")
+    git(path.parent, "init", "-q", "-b", "main", path.name)
+    git(path, "fast-import", "--quiet", stdin="".join(stream).encode())
+    git(path, "reset", "-q", "--hard")
+    git(path, "clone", "-q", "--bare", ".", f"../{path.name}.git")
+    git(path, "remote", "add", "origin", f"../{path.name}.git")
+    git(path, "fetch", "-q")
+    git(path, "branch", "-qu", "origin/main")
+
+
+def fill_records(repo: Path, entries: int) -> None:
+    decision = "## AD-{0:03} · 2026-01-01 · Choice {0} of many\n\n**Context:** Reason {0}\n\n"
+    decision += "**Blast radius:** `src/d{1}/**`\n\n**Author:** A\n\n"
+    update = "## 2026-01-01 — Day {0}\n\n### What\n\nWork {0}\n\n### State at wrap\n\n- COMPLETE\n\n"
+    (repo / "DECISIONS.md").write_text(
+        "# Decisions\n\n" + "".join(decision.format(n + 1, n % 50) for n in range(entries))
+    )
+    (repo / "UPDATES.md").write_text("# Updates\n\n" + "".join(map(update.format, range(entries))))
+    git(repo, "add", "-A")
+    git(repo, "commit", "-qm", "Records")
+
+
+def transcript(path: Path, megabytes: int) -> Path:
+    with open(path, "w") as file:
+        file.write(json.dumps({"type": "user", "message": {"content": "fix login"}}) + "\n")
+        while file.tell() < megabytes << 20:
+            id = str(file.tell())
+            use = {"type": "tool_use", "id": id, "name": "Bash", "input": {"command": f"cat file{id}"}}
+            result = {"type": "tool_result", "tool_use_id": id, "content": "line of output\n" * 150}
+            file.write(
+                json.dumps(
+                    {"type": "assistant", "message": {"id": id, "content": [use], "usage": {"output_tokens": 9}}}
+                )
+                + "\n"
+            )
+            file.write(json.dumps({"type": "user", "message": {"content": [result]}}) + "\n")
+    return path

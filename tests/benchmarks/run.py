@@ -1,0 +1,248 @@
+"""The benchmark: `python3 tests/benchmarks/run.py [WORD]`. It prints the table in docs/performance.md.
+
+It installs a wheel of this checkout into a scratch folder and times whole processes. The commands of one row
+take turns, so that all meet the same load. With WORD, only the groups whose name holds it are run.
+"""
+
+import itertools
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import repos
+from repos import git
+
+ROOT = Path(__file__).resolve().parents[2]
+ROUNDS = 15
+_counter = itertools.count()
+
+
+class Run(NamedTuple):
+    """`{n}` in a word becomes a new number each time, so that no run is a repeat."""
+
+    folder: Path
+    command: str
+    stdin: str = ""
+
+    def once(self):
+        words = self.command.replace("{n}", str(next(_counter))).split()
+        with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as said:
+            given.write(self.stdin.encode())
+            given.seek(0)
+            began = time.perf_counter()
+            child = subprocess.Popen(words, cwd=self.folder, stdin=given, stdout=subprocess.DEVNULL, stderr=said)
+            _, status, usage = os.wait4(child.pid, 0)
+            took = time.perf_counter() - began
+            child.returncode = status
+            said.seek(0)
+            if status:
+                sys.exit(f"{self.command} failed: {said.read().decode()}")
+        return took * 1000, usage.ru_maxrss / (1024 if sys.platform == "linux" else 1 << 20)
+
+
+def measure(*runs, rounds=ROUNDS):
+    """Each command's median milliseconds, and the first one's peak megabytes."""
+    samples = [[run.once() for run in runs] for _ in range(rounds + 1)][1:]
+    return [statistics.median(ms for ms, _ in column) for column in zip(*samples, strict=True)], max(
+        row[0][1] for row in samples
+    )
+
+
+def row(name, run, times=0, plus=(), rounds=ROUNDS):
+    """The target is `times` bare Python, plus some multiple of another command."""
+    floors = [Run(run.folder, "python -I -c pass"), *(Run(run.folder, command) for _, command in plus)]
+    (took, bare, *others), peak = measure(run, *floors, rounds=rounds)
+    most = times * bare + sum(factor * other for (factor, _), other in zip(plus, others, strict=True))
+    target = " + ".join([f"{times}", *(f"{factor} `{' '.join(command.split()[:2])}`" for factor, command in plus)])
+    verdict = f"{target} = {most:.0f} ms: {'met' if took <= most else '**missed**'}" if times else "peer"
+    print(f"| {name} | {took:.0f} | {took / bare:.1f} | {peak:.0f} | {verdict} |", flush=True)
+
+
+def growth(name, small, large, megabytes=150):
+    (took, before, bare), peak = measure(large, small, Run(small.folder, "python -I -c pass"), rounds=3)
+    verdict = "met" if took <= 12 * before and peak <= megabytes else "**missed**"
+    print(
+        f"| {name} | {took:.0f} | {took / bare:.1f} | {peak:.0f} | "
+        f"{took / before:.1f} times a tenth; 12 and {megabytes} MB: {verdict} |",
+        flush=True,
+    )
+
+
+def prepare(scratch):
+    subprocess.run([sys.executable, "-m", "venv", scratch / "venv"], check=True)
+    pip = [scratch / "venv/bin/python", "-m", "pip", "--quiet"]
+    subprocess.run(
+        [*pip, "wheel", "--no-deps", "--wheel-dir", scratch, ROOT], check=True, stderr=subprocess.DEVNULL
+    )
+    subprocess.run(
+        [*pip, "install", *scratch.glob("*.whl"), "pre-commit", "lefthook"], check=True, stderr=subprocess.DEVNULL
+    )
+    if shutil.which("npm"):
+        subprocess.run(["npm", "install", "--silent", "--prefix", scratch, "backlog.md"])
+    # setuptools leaves a start-up file that would slow bare Python, and so flatter every ratio.
+    for path in (scratch / "venv").glob("lib/*/site-packages/*.pth"):
+        path.unlink()
+    (scratch / ".gitconfig").write_text("[user]\nname = A\nemail = a@example.invalid\n[gc]\nauto = 0\n")
+    for name in [name for name in os.environ if name.startswith(("GIT_", "WRAP_", "XDG_"))]:
+        del os.environ[name]
+    path = os.pathsep.join([str(scratch / "venv/bin"), str(scratch / "node_modules/.bin"), os.environ["PATH"]])
+    os.environ.update(HOME=str(scratch), PATH=path, GIT_CONFIG_NOSYSTEM="1", EDITOR="true", VISUAL="true")
+
+
+def in_use(scratch, name, files, commits):
+    """A repo after `init`, a decision and a wrap, with one commit of work that is not pushed."""
+    repo = scratch / name
+    if not repo.exists():
+        repos.make(repo, files, commits)
+        for words in ("init", "decide Postgres --affects billing/**", "wrap -m Began --next Continue"):
+            Run(repo, f"sessionloop {words}").once()
+        git(repo, "add", "-A")
+        git(repo, "commit", "-qm", "Set up")
+        git(repo, "push", "-q", "--no-verify")
+        (repo / "src/d0/f0.py").write_text("changed = True\n")
+        git(repo, "commit", "-qam", "Change")
+        time.sleep(1)
+        git(repo, "status")
+    return repo
+
+
+def pushing(repo, commits, hook=".git/hooks/pre-push"):
+    new, old = git(repo, "rev-parse", "HEAD", f"HEAD~{commits}").split()
+    return Run(
+        repo,
+        f"{hook} {'origin' if commits == 1 else 'other'} url",
+        f"refs/heads/main {new} refs/heads/main {old}\n",
+    )
+
+
+def hook(repo, event, transcript):
+    payload = {
+        "session_id": "s",
+        "transcript_path": str(transcript),
+        "prompt": "go on",
+        "tool_input": {"command": "ls"},
+    }
+    return Run(repo, f"sessionloop hook claude {event}", json.dumps(payload))
+
+
+def small(scratch):
+    repo = in_use(scratch, "small", 100, 50)
+    for flag in ("--version", "--help"):
+        row(f"`{flag}`", Run(repo, f"sessionloop {flag}"), 6)
+    row("pre-push hook, 1 commit", pushing(repo, 1), 8)
+    talk = repos.transcript(scratch / "talk.jsonl", 20)
+    row("prompt hook", hook(repo, "prompt", talk), 4)
+    row("shell hook", hook(repo, "shell", talk), 6)
+    row("stop hook", hook(repo, "stop", talk), 8, [(1, "git status")])
+    for words in ("catchup --no-verify", "drift", "wrap -m {n}", "decide {n}"):
+        row(f"`{words.split(' {')[0].removesuffix(' -m')}`", Run(repo, f"sessionloop {words}"), 18)
+
+
+def peers(scratch):
+    repo = repos.make(scratch / "peers", 100, 50)
+    (repo / "src/d0/f0.py").write_text("changed = True\n")
+    local = {"id": "none", "name": "none", "entry": "true", "language": "system", "stages": ["pre-push"]}
+    (repo / ".pre-commit-config.yaml").write_text(json.dumps({"repos": [{"repo": "local", "hooks": [local]}]}))
+    (repo / "lefthook.yml").write_text("pre-push:\n  commands:\n    none:\n      run: 'true'\n")
+    git(repo, "add", "-A")
+    git(repo, "commit", "-qm", "Change")
+    for name, install in (("pre-commit", "install -t pre-push"), ("lefthook", "install --force")):
+        Run(repo, f"{name} {install}").once()
+        row(f"{name}, an empty hook", pushing(repo, 1))
+    others = {
+        "gitleaks": ([], "detect --log-opts=HEAD~1..HEAD"),
+        "backlog": (
+            [
+                "init bench --defaults --integration-mode none",
+                "config set remoteOperations false",
+                "task create One",
+            ],
+            "task list --plain",
+        ),
+        "adr": (["init"], "new Choice {n}"),
+    }
+    for program, (steps, words) in others.items():
+        if shutil.which(program) is None:
+            print(f"| `{program}` | | | | not installed |")
+            continue
+        for step in steps:
+            Run(repo, f"{program} {step}").once()
+        row(
+            f"`{program} {' '.join(word for word in words.split()[:2] if word.isalpha() and word.islower())}`",
+            Run(repo, f"{program} {words}"),
+        )
+
+
+def large(scratch):
+    repo = in_use(scratch, "large", 50_000, 5_000)
+    row(
+        "pre-push hook, 1,000 commits, 1,000 files",
+        pushing(in_use(scratch, "long", 1000, 1100), 1000),
+        8,
+        [(1.5, "git log -p -U0 HEAD~1000..")],
+        7,
+    )
+    row(
+        "pre-push hook, 1,000 commits, 50,000 files",
+        pushing(repo, 1000),
+        8,
+        [(1.5, "git log -p -U0 HEAD~1000.."), (1, "git status")],
+        7,
+    )
+    row("stop hook, 50,000 files", hook(repo, "stop", ""), 8, [(1, "git status")], 7)
+    for words in ("catchup --no-verify", "drift", "wrap -m {n}"):
+        row(
+            f"`{words.split(' -m')[0]}`, 50,000 files",
+            Run(repo, f"sessionloop {words}"),
+            18,
+            [(2, "git status")],
+            7,
+        )
+    floors = [(2, "git status"), (1, "git grep -nIwE TODO|FIXME|XXX|HACK")]
+    row("`open-loops`, 50,000 files", Run(repo, "sessionloop open-loops"), 18, floors, 7)
+    growth(
+        "`wrap`, 50,000 files and 5,000 commits",
+        *(Run(one, "sessionloop wrap -m {n}") for one in (in_use(scratch, "tenth", 5000, 500), repo)),
+    )
+
+
+def records(scratch):
+    pair = [in_use(scratch, f"records{entries}", 100, 50) for entries in (1000, 10_000)]
+    for repo, entries in zip(pair, (1000, 10_000), strict=True):
+        repos.fill_records(repo, entries)
+    for words in ("catchup --no-verify", "wrap -m {n}", "decide {n}"):
+        growth(
+            f"`{words.split()[0]}`, 10,000 decisions and entries",
+            *(Run(repo, f"sessionloop {words}") for repo in pair),
+        )
+    talks = [repos.transcript(scratch / f"talk{size}.jsonl", size) for size in (20, 200)]
+    growth(
+        "`wrap --deferred`, 200 MB transcript",
+        *(Run(pair[0], f"sessionloop wrap --deferred --transcript {talk}") for talk in talks),
+        100,
+    )
+    row("prompt hook, 200 MB transcript", hook(pair[0], "prompt", talks[1]), 4)
+    with open(pair[0] / "huge.txt", "wb") as file:
+        for _ in range(200):
+            file.write(b"some text in a very large file\n" * 34_000)
+    git(pair[0], "add", "huge.txt")
+    git(pair[0], "commit", "-qm", "Huge")
+    [took], peak = measure(pushing(pair[0], 1), rounds=1)
+    verdict = "met" if peak < 100 else "**missed**"
+    print(f"| pre-push hook, a 200 MB file | {took:.0f} | | {peak:.0f} | 100 MB: {verdict} |")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        prepare(Path(folder))
+        print("| Work | ms | Times bare Python | Peak MB | Target, in times bare Python |\n|---|--:|--:|--:|---|")
+        for group in (small, peers, large, records):
+            if "".join(sys.argv[1:]) in group.__name__:
+                group(Path(folder))
