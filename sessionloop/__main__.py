@@ -6,6 +6,11 @@ import sys
 
 
 def run(words: list[str]) -> int:
+    if words[:1] == ["-C"] and words[2:3] == ["hook"]:
+        # A folder that is missing must not become a usage error either.
+        if os.path.isdir(words[1]):
+            os.chdir(words[1])
+        words = words[2:]
     if words[:1] == ["hook"] and "--help" not in words:
         from sessionloop.triggers.dispatch import hook
 

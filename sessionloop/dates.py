@@ -20,16 +20,26 @@ _ENGLISH, _GERMAN, *_OTHERS = (
 _SHORT = [name[:3] for name in _ENGLISH]
 _MONTH = rf"(?i:{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in _ENGLISH)}|sept)\b\.?"
 _ANY_MONTH = rf"(?:{_MONTH}|(?i:{'|'.join(name for names in (_GERMAN, *_OTHERS) for name in names)})\b)"
-PATTERN = (
-    r"(?:(?:19|20)\d\d[-/.–\u2011]\d\d?[-/.–\u2011]\d\d?(?!\d)"
+_NUMERIC = (
+    r"(?:19|20)\d\d[-/.–\u2011]\d\d?[-/.–\u2011]\d\d?(?!\d)"
     r"|(?:19|20)\d\d ?[年년] ?\d\d? ?[月월] ?\d\d? ?[日일]"
     r"|[0-3]\d\.[01]?\d\.[23]\d(?!\.?\d)"
     r"|20\d\d[01]\d[0-3]\d(?!\d)"
     r"|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d(?!\d)"
     r"|\d\d?/\d\d?/\d\d(?!\d)"
+)
+PATTERN = (
+    rf"(?:{_NUMERIC}"
     rf"|\d\d?(?:st|nd|rd|th|\.)?[ -](?:de )?{_ANY_MONTH},?[ -](?:de )?(?:19|20)?\d\d(?!\d)"
     rf"|{_MONTH} \d\d?(?:st|nd|rd|th)?,? (?:19|20)\d\d)"
 )
+_STEMS = "|".join(sorted({name[:3].lower() for names in (_ENGLISH, _GERMAN, *_OTHERS) for name in names}))
+_MAY_NAME_A_MONTH = re.compile(rf"(?:{_STEMS})\w{{0,7}}\.?,?[ -](?:de )?\d")
+
+
+def pattern_for(text: str) -> str:
+    """A pattern that finds the dates in `text`. The names of months add 3 ms to each pattern that has them."""
+    return PATTERN if _MAY_NAME_A_MONTH.search(text.lower()) else f"(?:{_NUMERIC})"
 
 
 def day_comes_first(spelled: list[str]) -> bool | None:
@@ -44,7 +54,7 @@ def day_comes_first(spelled: list[str]) -> bool | None:
 
 def _month(spelled: str) -> tuple[str, list[str]] | None:
     """The name of a month in a date, and the twelve names that it is one of."""
-    found = re.search(_ANY_MONTH, spelled)
+    found = _MAY_NAME_A_MONTH.search(spelled.lower()) and re.search(_ANY_MONTH, spelled)
     if not found:
         return None
     name = found[0].rstrip(".").lower()
@@ -81,7 +91,7 @@ def read(spelled: str, day_first: bool | None = None) -> date | None:
 @lru_cache(1024)
 def find(text: str, day_first: bool | None = None) -> str:
     """The first date in `text`: in ISO form, or as it is spelled where that is ambiguous."""
-    found = re.search(r"(?<!\d)" + PATTERN, text)
+    found = re.search(r"(?<!\d)" + pattern_for(text), text)
     if not found:
         return ""
     day = read(found[0], day_first)

@@ -14,10 +14,12 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from scripts import reference
 from sessionloop.__main__ import run
 
 ROOT = Path(__file__).parent.parent
 PROGRAM = (sys.executable, "-P", "-m", "sessionloop")
+DOCUMENTED_KEYS = {key for names in reference.KEYS for key in names.split(", ")}
 HANDOFF, JOURNAL, LEDGER = "NEXT_SESSION.md", "UPDATES.md", "DECISIONS.md"
 
 
@@ -94,7 +96,9 @@ class Repo:
         return result
 
     def json(self, *words, **options):
-        return self.sessionloop(*words, "--json", **options).json
+        answer = self.sessionloop(*words, "--json", **options).json
+        assert set(answer) <= DOCUMENTED_KEYS, "add the new key to scripts/reference.py"
+        return answer
 
     def wrap_from(self, *words, **payload):
         return self.json("wrap", "--from", "-", *words, stdin=json.dumps(payload))

@@ -141,8 +141,10 @@ def close(
     """
     request = Request(notes.gathered(**given), complete)
     if auto or scheduled:
-        if request != Request(Notes()):
-            raise BadInput("an automatic close takes no notes", "leave out --auto and --scheduled")
+        if request != Request(Notes()) or transcript:
+            raise BadInput(
+                "an automatic close takes no notes and no transcript", "leave out --auto and --scheduled"
+            )
         return _automatic(project, id, scheduled)
     from sessionloop.commands.wrap import shown
     from sessionloop.flows import wrap
@@ -168,7 +170,7 @@ def _automatic(project: Project, id: str | None, scheduled: bool) -> Reply:
     said = {
         "noop": "No session is open.",
         "queue": "The operator is active, so the close is queued for the next lull.",
-        "close": f"Closed {', '.join(closed.ids)} automatically.",
+        "close": f"{'Would close' if project.writer.dry_run else 'Closed'} {', '.join(closed.ids)} automatically.",
     }[closed.action]
     return Reply(
         lines(said, base.wrote(project)), {"action": closed.action, "id": closed.ids[-1] if closed.ids else None}

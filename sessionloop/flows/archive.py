@@ -16,7 +16,7 @@ from sessionloop.model.handoff import Handoff
 from sessionloop.model.notes import Notes
 from sessionloop.model.snapshot import Snapshot
 from sessionloop.project import Project
-from sessionloop.records import activity, owned, reports, resources, sessions
+from sessionloop.records import activity, drafts, owned, reports, resources, sessions
 from sessionloop.records.reports import Front
 from sessionloop.records.sessions import RepoState, Session
 
@@ -105,7 +105,7 @@ def shut_down(project: Project, session: Session) -> None:
             log.append(f"Ran the stop of {name}" if path else f"Ran {name}")
             if path:
                 with project.best_effort():
-                    project.writer.remove(project.path(path))
+                    project.writer.remove(project.path(path), listed=False)
         else:
             log.append(
                 f"FAILED: {name}: {running.complaint(outcome) if outcome else 'not approved, so it did not run'}"
@@ -117,10 +117,19 @@ def shut_down(project: Project, session: Session) -> None:
                 sessions.save(project, replace(fresh, log=text.union(fresh.log, log)))
 
 
-def by_operator(project: Project, session: Session, notes: Notes, handoff: Handoff) -> None:
+def _status(project: Project, notes: Notes, handoff: Handoff) -> str:
+    """The stated status, unless it calls unfinished work completed."""
     stated = notes.status.lower()
-    derived = "blocked" if handoff.blockers else "partial" if handoff.unfinished else "completed"
-    result = stated if stated in STATUSES else "partial" if stated else derived
+    has_rest = any(task.is_open for task in handoff.tasks) or any(not track.complete for track in notes.tracks)
+    if not stated:
+        return "blocked" if handoff.blockers else "partial" if handoff.unfinished or has_rest else "completed"
+    if stated == "completed" and (has_rest or missing_artifacts(project, notes)):
+        project.warn("the session is archived as partial: a task, a track or an artifact is still open")
+        return "partial"
+    return stated if stated in STATUSES else "partial"
+
+
+def by_operator(project: Project, session: Session, notes: Notes, handoff: Handoff) -> None:
     repos = []
     for before in session.before:
         try:
@@ -129,7 +138,7 @@ def by_operator(project: Project, session: Session, notes: Notes, handoff: Hando
             repos.append((RepoState(before.path), None))
     closing = Closing(
         "operator",
-        "partial" if result == "completed" and missing_artifacts(project, notes) else result,
+        _status(project, notes, handoff),
         markdown.unescape(handoff.summary),
         text.union(changed_files(project, session), notes.changed),
         repos,
@@ -155,7 +164,12 @@ def unattended(project: Project, session: Session, handoff: Handoff, reason: str
         text.union(session.changed, dirty),
         [(here, None), *((RepoState(other.path), None) for other in session.before[1:])],
     )
-    _write(project, session, Notes(), handoff, closing, reason)
+    draft, notes = drafts.load(project), Notes()
+    if draft and draft.owed and draft.owed.session == session.id and draft.is_in(handoff):
+        # The operator did close it, and only the report was not written.
+        notes, outcome = draft.request.notes, markdown.unescape(handoff.summary)
+        closing = closing._replace(via="operator", status=_status(project, notes, handoff), outcome=outcome)
+    _write(project, session, notes, handoff, closing, reason)
 
 
 def _write(
@@ -197,7 +211,7 @@ def _rows(repos: list[tuple[RepoState, int | None]]) -> str:
 
 
 def _report(project: Project, session: Session, notes: Notes, handoff: Handoff, closing: Closing) -> str:
-    cost = re.match(r"\$?(\d+(?:\.\d+)?)(?![\d,.]| ?tokens)", notes.cost)
+    cost = re.match(r"\$?(\d+(?:,\d{3})*(?:\.\d+)?)(?![\d,.]| ?tokens)", notes.cost)
     counted = re.search(r"(\d[\d,]*) tokens", notes.cost)
     front = Front(
         id=session.id,
@@ -208,7 +222,7 @@ def _report(project: Project, session: Session, notes: Notes, handoff: Handoff, 
         tags=text.union(session.tags, notes.tags),
         closed_via=closing.via,
         tokens=session.tokens or (int(counted[1].replace(",", "")) if counted else None),
-        cost_usd=float(cost[1]) if cost else None,
+        cost_usd=float(cost[1].replace(",", "")) if cost else None,
     )
     overview = markdown.paragraphs(
         "Closed automatically." * (closing.via == "auto"),
@@ -224,7 +238,12 @@ def _report(project: Project, session: Session, notes: Notes, handoff: Handoff, 
         *(f"Push {one.branch} in {_name(one)}" for one, _ in closing.repos if one.pushed is False),
         *(line for line in session.log if line.startswith("FAILED")),
     ]
-    start = handoff.steps[0] if handoff.steps else ""
+    starts = (
+        *handoff.steps,
+        *(f"Clear the blocker: {blocker}" for blocker in handoff.blockers),
+        *(f"Resume {track.task}: {track.next}" for track in handoff.parked),
+    )
+    start = starts[0] if starts else ""
     prompt = text.one_line(
         f"Run `sessionloop catchup`, then: {start or session.next_goal or 'ask me what is next'}"
     )

@@ -1,12 +1,15 @@
 """Closing sessions that nobody closed. These never prompt, refuse, start git, or touch the handoff."""
 
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from sessionloop import clock
+from sessionloop.errors import Failure
 from sessionloop.flows import archive, compose
 from sessionloop.model.handoff import Handoff
 from sessionloop.project import Project
 from sessionloop.records import activity, sessions
+from sessionloop.records import handoff as handoffs
 from sessionloop.records.sessions import Session
 
 LULL = 10 * 60
@@ -66,6 +69,9 @@ def due(project: Project) -> Closed:
             return close(project, meant, "queued")
         oldest = clock.now().timestamp() - ABANDONED
         acted = activity.last_action(project)
+        with suppress(Failure):
+            state = handoffs.read(project).handoff.state
+            acted = max(acted, clock.seconds(state and state.time))
         return close(
             project,
             [one for one in open_ones if max(acted, clock.seconds(one.active or one.started)) < oldest],

@@ -63,4 +63,9 @@ def _unattended(project: Project, written: datetime | None) -> str:
         return ""
     own = f"Session {latest.label}: "
     watch = [f"- Watch out: {doubt.removeprefix(own)}" for doubt in doubts if doubt.startswith(own)]
-    return "\n".join([markdown.unescape(latest.body), *watch])
+    earlier = (one for one in entries if one is not latest and clock.seconds(one.time) > wrapped)
+    tasks = [
+        f"- Before that, Session {one.label}: {one.body.split(chr(10))[0].removeprefix('- Task: ')}"
+        for one in earlier
+    ]
+    return "\n".join([*markdown.unescape(latest.body).split("\n")[:12], *tasks[:3], *watch])

@@ -12,7 +12,7 @@ from sessionloop.flows import notes as intake
 from sessionloop.flows.stop import Stop
 from sessionloop.model.check import Check, Source, Verdict
 from sessionloop.model.finding import Severity
-from sessionloop.model.handoff import Baseline, Handoff, State
+from sessionloop.model.handoff import Baseline, Handoff, State, Status
 from sessionloop.model.notes import Notes, Request
 from sessionloop.model.snapshot import Snapshot
 from sessionloop.project import Project
@@ -55,7 +55,7 @@ def _record(
     request = tracks.with_main_track(given, before.task)
     switch = taking_up is not None or tracks.switches(before, request.notes.task)
     after = compose.prose(before, request, switch=switch, finishing=request.complete)
-    parking = tracks.to_park(project, before, request, tracks.Origin(), switch=switch)
+    parking = tracks.to_park(project, before, request, tracks.Origin(), switch=switch, is_resuming=bool(taking_up))
     verdict = classify.classify(after, request, before, is_fresh_word=switch)
     state = replace(
         compose.git_state(project, snapshot, is_record, "checkpoint"),
@@ -64,9 +64,13 @@ def _record(
         held=verdict.held or bool(taking_up and not after.steps),
         checks=tuple((compose.checks(before, request) | first).values()),
         goal=request.notes.goal,
+        blocked=compose.is_blocked(before, after, request, is_over=switch),
     )
     state = _carried(project, old, state, snapshot, is_record) if old else state
     state = replace(state, plan=taking_up.name if taking_up else "" if switch else state.plan)
+    is_emergency = old is not None and old.status is Status.EMERGENCY and not (switch or request.notes.next)
+    if old and (is_emergency or verdict.status is Status.COMPLETE):
+        state = replace(state, status=old.status, reason=old.reason)
     after = replace(
         after,
         state=state,
@@ -76,12 +80,18 @@ def _record(
     repeat = not parking and compose.repeats(project, found, after, is_record)
     _keep_for_wrap(project, before, request, compose.replaced(project, before, after, request, switch=switch))
     if not repeat:
+        if verdict.status is Status.COMPLETE and not is_emergency:
+            # Only a wrap can call work finished.
+            state = replace(state, status=Status.INCOMPLETE, reason="saved in the middle of work")
+            after = replace(after, state=state)
         for plan in parking:
             tracks.write(project, plan)
         if switch:
             tracks.leave_main(project, before, state.time)
         if taking_up:
             tracks.remember_taken(project, taking_up)
+        elif after.unfinished and not is_emergency:
+            tracks.follow_main(project, after, tracks.taken_up(project, state), tracks.Origin(), "")
         owned.keep_marks(project)
         handoffs.write(project, found, after)
     facts = tuple(f"Parked {plan.task} as {plan.name}" for plan in parking)

@@ -8,9 +8,9 @@ from sessionloop.model.handoff import Handoff, Status
 from sessionloop.model.notes import Request
 
 _PARKING = (
-    r"(?i)\b(?:resum(?:e|es|ed|ing)|tomorrow|park(?:s|ed|ing)?|(?:com(?:e|es|ing)|came) back to"
+    r"(?i)(?<![/.])\b(?:resum(?:e|es|ed|ing)|tomorrow|park(?:s|ed|ing)?|(?:com(?:e|es|ing)|came) back (?:to|later)"
     r"|pick(?:s|ed|ing)? (?:\S+ ){0,4}?up,? (?:\S+ ){0,4}?later|continu(?:e|es|ed|ing),? (?:\S+ ){0,4}?later"
-    r"|blocked on|waiting on)\b"
+    r"|blocked on|waiting on)\b(?![./]\w)"
 )
 
 
@@ -31,6 +31,7 @@ def classify(handoff: Handoff, request: Request, before: Handoff, *, is_fresh_wo
     """Unless `is_fresh_word`, an earlier reason to hold the track open still stands."""
     if word := parking_word(request.notes.last_message):
         reason = f'the last message says "{word}"; if the work is finished, run `sessionloop wrap --complete`'
+        reason += " with no message or transcript"
         return Classification(Status.INCOMPLETE, reason, True)
     if request.incomplete:
         return Classification(Status.INCOMPLETE, text.one_line(request.incomplete), True)
@@ -44,4 +45,6 @@ def classify(handoff: Handoff, request: Request, before: Handoff, *, is_fresh_wo
     }
     if left := [text.count(number, noun) for noun, number in counts.items() if number]:
         return Classification(Status.INCOMPLETE, ", ".join(left))
+    if request.notes.status.lower() in ("partial", "blocked"):
+        return Classification(Status.INCOMPLETE, f"the notes give the status {request.notes.status}")
     return Classification(Status.COMPLETE, "no next step, blocker or open task is left")

@@ -24,16 +24,28 @@ def prepared(
     current, notes = session.current(project, id), request.notes
     missing = [f"A claimed artifact is missing: {claim}" for claim in archive.missing_artifacts(project, notes)]
     project.warnings += missing
-    request = replace(
-        request, notes=replace(notes, blockers=(*notes.blockers, *missing), goal=notes.goal or current.next_goal)
-    )
+    request = replace(request, notes=replace(notes, blockers=(*notes.blockers, *missing)))
     whole = stop.with_draft(project, request)
     coming = compose.prose(compose.previous(project).handoff, whole, switch=False, finishing=whole.complete)
     return current.id, request, archive.quality(whole.notes, coming, refusing=required)
 
 
-def wind_down(project: Project, id: str, tokens: int | None, repos: tuple[str, ...]) -> None:
-    """What comes before the archive: the last facts about the session, then its watchers."""
+def outlived_a_wrap(project: Project, id: str) -> bool:
+    """Whether an earlier wrap already passed this session by, closing a newer one."""
+    if not id:
+        return False
+    from sessionloop.records import sessions
+
+    return any(
+        one.id == id and one.wraps != activity.last_wrap(project)["count"] for one in sessions.in_flight(project)
+    )
+
+
+def wind_down(project: Project, id: str, counted: tuple[str, int | None], repos: tuple[str, ...]) -> None:
+    """What comes before the archive: the last facts about the session, then its watchers.
+
+    `counted` is a transcript and its tokens, of which earlier sessions may have had their share.
+    """
     if not id:
         return
     from sessionloop.flows import archive
@@ -42,9 +54,8 @@ def wind_down(project: Project, id: str, tokens: int | None, repos: tuple[str, .
     for session in (one for one in sessions.in_flight(project) if one.id == id):
         more = (sessions.RepoState(path) for path in repos if path not in [one.path for one in session.before])
         with project.lock():
-            sessions.save(
-                project, replace(session, tokens=tokens or session.tokens, before=(*session.before, *more))
-            )
+            tokens = sessions.share_of_tokens(project, id, counted[0], counted[1]) if counted[1] else session.tokens
+            sessions.save(project, replace(session, tokens=tokens, before=(*session.before, *more)))
         archive.shut_down(project, session)
 
 

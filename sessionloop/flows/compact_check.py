@@ -42,7 +42,7 @@ def _in_the_middle(project: Project, notes: Notes) -> str:
         return str(dangers[0])
     # Uncommitted changes are work in hand, unless a task is reported as completed.
     is_reported = any(not task.is_open for task in notes.tasks)
-    return next((f"there are {one.message}" for one in found if one.rule == "dirty" and not is_reported), "")
+    return next((one.message for one in found if one.rule == "dirty" and not is_reported), "")
 
 
 def advise(project: Project, notes: Notes, survey: Survey | None, used: float | None, *, big_task: bool) -> Advice:

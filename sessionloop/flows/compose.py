@@ -18,7 +18,7 @@ from sessionloop.records import handoff as handoffs
 from sessionloop.records import journal, owned, resources
 from sessionloop.textfile import TextFile
 
-_MEANINGFUL = ("status", "reason", "held", "branch", "dirty", "checks", "goal", "forced", "plan")
+_MEANINGFUL = ("status", "reason", "held", "blocked", "branch", "dirty", "checks", "goal", "forced", "plan")
 
 
 def previous(project: Project) -> handoffs.Found:
@@ -66,6 +66,12 @@ def _unjournaled(project: Project, before: Handoff, after: Handoff) -> list[str]
     gone = [old for old, new in pairs if old and old != new]
     written = journal.text_of(project) if gone else ""
     return [markdown.unescape(old) for old in gone if old not in written]
+
+
+def is_blocked(before: Handoff, after: Handoff, request: Request, *, is_over: bool) -> bool:
+    """Whether a blocker was raised on this very track. Blockers outlast tracks, so having one does not tell."""
+    was_blocked = before.state is not None and before.state.blocked and not is_over
+    return bool(after.blockers) and (was_blocked or (bool(request.notes.blockers) and not request.complete))
 
 
 def kept_resources(project: Project) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from sessionloop.flows.notes import safe
 from sessionloop.flows.tracks import Origin
 from sessionloop.model.notes import Request, SessionThread
 from sessionloop.project import Project
+from sessionloop.records import handoff as handoffs
 
 
 class Heard(NamedTuple):
@@ -34,7 +35,9 @@ def heard(project: Project, request: Request, transcript: str | None) -> tuple[R
             "compacted summary", replace(thread or SessionThread(), original_intent="unknown due compaction")
         )
         has_open_task = any(task.is_open for task in notes.tasks)
-        is_told = (notes.task or notes.summary) and (notes.next or request.complete)
+        is_told = (notes.task or notes.summary or handoffs.read(project).handoff.task) and (
+            notes.next or request.complete or notes.status == "completed"
+        )
         emergency = "" if has_open_task or is_told else "compaction: the task or its next step is not known"
     return replace(request, notes=notes), Heard(
         origin,

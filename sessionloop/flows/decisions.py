@@ -37,7 +37,9 @@ def touched(decisions: Sequence[Decision], paths: Sequence[str]) -> tuple[Decisi
 def governing(project: Project, paths: Sequence[str]) -> tuple[Decision, ...]:
     """The same, as a remark on the side: a ledger that cannot be read is only a warning."""
     with project.best_effort():
-        return touched(every(project).decisions, paths) if paths else ()
+        return (
+            touched(every(project).decisions, paths) if paths and discovery.may_govern(project, list(paths)) else ()
+        )
     return ()
 
 

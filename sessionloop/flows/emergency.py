@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from sessionloop import text
+from sessionloop import markdown, text
 from sessionloop.errors import Failure, WriteFailed
 from sessionloop.flows import tracks
 from sessionloop.flows.stop import Stop, as_text
@@ -61,7 +61,7 @@ def after_failed_write(
     minimal = replace(
         before,
         task=full.task if same_track else before.task,
-        summary=before.summary or full.summary,
+        summary=markdown.paragraphs(*text.union([full.summary, before.summary])) if same_track else before.summary,
         next=text.union(request.notes.next if same_track else (), before.next),
         blockers=full.blockers,
         threads=text.union(full.threads, _stand_ins(before, request)),

@@ -106,6 +106,8 @@ def render(handoff: Handoff, notes: Notes, done: Progress, facts: Sequence[str],
             for label, lines in (
                 ("Lessons", notes.lessons),
                 ("Facts", notes.facts),
+                ("Skills that gave wrong output", notes.skill_corrections),
+                ("Pending detours", notes.session_thread.pending_detours if notes.session_thread else ()),
                 ("Artifacts", notes.artifacts),
             )
         ),

@@ -6,8 +6,8 @@ from sessionloop.errors import BadInput
 from sessionloop.flows import compose
 from sessionloop.flows import notes as intake
 from sessionloop.project import Project
+from sessionloop.records import activity
 from sessionloop.records import handoff as handoffs
-from sessionloop.records import sessions
 
 
 def store(project: Project, words: str) -> str:
@@ -19,13 +19,13 @@ def store(project: Project, words: str) -> str:
         found = compose.previous(project)
         state = found.handoff.state or compose.state_now(project)
         compose.amend(project, found, replace(found.handoff, state=replace(state, goal=goal)))
+        activity.plan_goal(project, "")
     return goal
 
 
 def waiting(project: Project) -> str:
     state = handoffs.read(project).handoff.state
-    planned = [session.next_goal for session in sessions.in_flight(project) if session.next_goal]
-    return planned[-1] if planned else state.goal if state else ""
+    return activity.planned_goal(project) or (state.goal if state else "")
 
 
 def to_paste(goal: str) -> str:

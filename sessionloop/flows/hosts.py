@@ -2,13 +2,14 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from sessionloop import assets, files, jsonc, places
-from sessionloop.errors import BadInput
+from sessionloop.errors import BadInput, Failure
 from sessionloop.project import Project
 from sessionloop.textfile import TextFile
 from sessionloop.transcripts.events import mapping
@@ -113,7 +114,9 @@ def _ours(content: str, name: str) -> Iterator[tuple[str, int, int, Any]]:
         for number, group in enumerate(groups if isinstance(groups, list) else []):
             handlers = group.get("hooks") if isinstance(group, dict) else None
             for place, handler in enumerate(handlers if isinstance(handlers, list) else []):
-                if isinstance(handler, dict) and f"sessionloop hook {name} " in str(handler.get("command")):
+                if isinstance(handler, dict) and re.fullmatch(
+                    rf"\S*sessionloop hook {name} \w+(?: \|\| echo .{{4}})?", str(handler.get("command"))
+                ):
                     yield event, number, place, handler
 
 
@@ -131,6 +134,10 @@ def hooks_are_off(content: str) -> bool:
 def install(project: Project, name: str, *, user: bool) -> str:
     """Returns what the user must still do."""
     site, writer = Site(project, name, user=user), project.writer
+    if not site.skill_users and b"\nname: sessionloop\n" not in (
+        files.read(site.skill("SKILL.md")) or b"\nname: sessionloop\n"
+    ):
+        raise Failure(f"{site.skill('SKILL.md')} is another skill, so nothing was changed", "move it away")
     if site.settings:
         file, content = site.read_settings()
         for event, [group] in missing_hooks(site, content).items():

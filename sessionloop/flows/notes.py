@@ -87,7 +87,7 @@ def over_draft(draft: Request, request: Request) -> Request:
         )
     tracks = text.unique([*new.tracks, *old.tracks], lambda track: text.key(track.task))
     notes = replace(combined(old, new), next=new.next or (() if request.complete else old.next), tracks=tracks)
-    notes = replace(notes, last_message=new.last_message) if request.complete else notes
+    notes = replace(notes, last_message=new.last_message, status=new.status) if request.complete else notes
     said = [
         old.summary,
         old.why,

@@ -49,7 +49,7 @@ def store(project: Project, wrap: str, episode: memory.Entry, notes: Notes) -> N
             "Put the best first, or mark one from the audit with `audit: true`"
         )
     if notes.corrected and not insights:
-        project.warn("the notes say `corrected` but give no insight; wrap again with one under `insights`")
+        project.warn("the notes say `corrected` but give no insight; wrap again with nothing but `insights`")
     with project.best_effort():
         memory.add_episode(project, wrap, episode)
     if given := notes.reflection:
@@ -67,9 +67,12 @@ def store(project: Project, wrap: str, episode: memory.Entry, notes: Notes) -> N
             memory.add_insights(project, wrap, insights)
 
 
-def surplus(notes: Notes) -> list[str]:
-    """The insights that are over the limit, for the journal."""
-    return [f"Insight: {one.insight}" for one in notes.insights if not one.audit][MOST_INSIGHTS:]
+def left_over(notes: Notes, *, is_skipped: bool) -> list[str]:
+    """What memory does not take, for the journal: the insights over the limit, or all of it in an emergency."""
+    if not is_skipped:
+        return [f"Insight: {one.insight}" for one in notes.insights if not one.audit][MOST_INSIGHTS:]
+    learned = (*notes.reflection.learnings, *notes.reflection.do_differently) if notes.reflection else ()
+    return [*(f"Insight: {one.insight}" for one in notes.insights), *(f"Reflection: {one}" for one in learned)]
 
 
 def recall(project: Project, search: str = "") -> dict[str, list[memory.Entry]]:

@@ -11,7 +11,7 @@ from sessionloop.flows import archive
 from sessionloop.flows import notes as intake
 from sessionloop.git import discover, status
 from sessionloop.project import Project
-from sessionloop.records import owned, reports, sessions
+from sessionloop.records import activity, owned, reports, sessions
 from sessionloop.records.sessions import Session
 
 
@@ -60,7 +60,14 @@ def start(project: Project, given: Session, repos: tuple[str, ...]) -> tuple[Ses
     )
     with project.lock():
         others = in_flight(project)
-        session = replace(session, id=f"S-{_highest(project) + 1:03}", suffix=os.urandom(2).hex())
+        session = replace(
+            session,
+            id=f"S-{_highest(project) + 1:03}",
+            suffix=os.urandom(2).hex(),
+            wraps=activity.last_wrap(project)["count"],
+        )
+        if session.next_goal:
+            activity.plan_goal(project, session.next_goal)
         sessions.save(project, session)
     return session, others
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sessionloop import files, markdown, places, text
-from sessionloop.model.handoff import Handoff, Parked, State, Status
+from sessionloop.model.handoff import Handoff, Parked, State
 from sessionloop.model.notes import Request, SessionThread
 from sessionloop.project import Project
 from sessionloop.records import memory, plans
@@ -69,7 +69,9 @@ def _of_main(handoff: Handoff, origin: Origin) -> Plan:
     return Plan(task, steps, source=origin.source, thread=origin.thread)
 
 
-def to_park(project: Project, before: Handoff, request: Request, origin: Origin, *, switch: bool) -> list[Plan]:
+def to_park(
+    project: Project, before: Handoff, request: Request, origin: Origin, *, switch: bool, is_resuming: bool = False
+) -> list[Plan]:
     """The plans that this stop must write, each with its name and path."""
     existing = plans.in_repo(project)
     taken = {Path(path).stem for path in project.markdown_in(plans.FOLDER)}
@@ -83,11 +85,18 @@ def to_park(project: Project, before: Handoff, request: Request, origin: Origin,
         if current and current.blocks == 1:
             old = replace(old, name=current.name, path=current.path)
         wanted.insert(0, replace(old, name=old.name or _mirror_name(project)))
+    named = [*((track.task, track.next) for track in request.notes.tracks), *[(request.notes.task, None)] * switch]
+    for task, steps in named:
+        for one in existing:
+            if text.key(one.task) == text.key(task) and one.next != steps and not is_resuming:
+                project.warn(
+                    f"the plan {one.name} has this task too, and stays open; see `sessionloop resume {one.name}`"
+                )
     placed = []
     for plan in wanted:
-        steps = [text.key(step) for step in plan.next]
+        keys = [text.key(step) for step in plan.next]
         same = (one for one in existing if text.key(one.task) == text.key(plan.task))
-        twin = next((one for one in same if [text.key(step) for step in one.next] == steps), None)
+        twin = next((one for one in same if [text.key(step) for step in one.next] == keys), None)
         name = plan.name or (twin.name if twin else plans.new_name(plan.task, taken))
         taken.add(name)
         # A twin that the handoff does not list yet was left by a wrap that stopped halfway.
@@ -147,8 +156,7 @@ def _finish(project: Project, plan: Plan | None, outcome: str, time: str) -> Non
 def follow_main(project: Project, handoff: Handoff, plan: Plan | None, origin: Origin, emergency: str) -> None:
     """Bring the plan that was taken up, or else the main track's mirror, in line with the handoff."""
     assert handoff.state is not None
-    is_blocked = bool(handoff.blockers) and handoff.state.status is not Status.COMPLETE and not plan
-    if not (handoff.unfinished or is_blocked or emergency):
+    if not handoff.unfinished:
         _finish(project, plan, markdown.unescape(handoff.summary) or "finished", handoff.state.time)
         return
     main = replace(_of_main(handoff, origin), emergency=emergency)

@@ -74,6 +74,9 @@ class _Next(NamedTuple):
 def wrap(project: Project, request: Request, options: Options) -> Stop:
     look = Look(project)
     request, heard = conversation.heard(project, request, options.transcript)
+    request = replace(
+        request, notes=replace(request.notes, goal=request.notes.goal or activity.planned_goal(project))
+    )
     request = stop.accepted(project, request)
     options = replace(
         options, reason=safe_text(options.reason), emergency=safe_text(options.emergency) or heard.emergency
@@ -92,8 +95,8 @@ def wrap(project: Project, request: Request, options: Options) -> Stop:
             reason = f"{text.count(len(blocking(findings)), 'thing makes', 'things make')} this stop unsafe"
             return Stop(None, reason, Handoff(), findings, unsaved=stop.keep(project, request))
         answers = _run_checks(project, request, options)
-        session = "" if options.emergency else session
-        closing.wind_down(project, session, heard.tokens, options.repos)
+        session = "" if options.emergency and not options.closing else session
+        closing.wind_down(project, session, (options.transcript or "", heard.tokens), options.repos)
         # A check can leave files behind, and the next wrap would take them for a change.
         snapshot = status.snapshot(project.repo) if answers else look.snapshot
         with project.lock():
@@ -154,14 +157,15 @@ def _compose(project: Project, found: handoffs.Found, request: Request, options:
         status=Status.EMERGENCY if cause else verdict.status,
         reason=emergency.explained(cause, plan) if cause else verdict.reason,
         held=verdict.held,
+        blocked=compose.is_blocked(before, after, request, is_over=switch or finishing),
         checks=_baselines(project, compose.checks(before, request), world.answers),
         goal=notes.goal or (old.goal if old else ""),
         forced=Override(why, overridden) if overridden else None,
         worktree=owned.worktree_mark(project) if overridden else state.worktree,
-        plan=plan.name if plan and (cause or after.unfinished or verdict.held) else "",
         wrap=text.digest(old and old.wrap, state.time, state.head, request, project.root),
         notes=text.digest(request.notes, size=8),
     )
+    state = replace(state, plan=plan.name if plan and replace(after, state=state).unfinished else "")
     after = replace(
         after,
         state=state,
@@ -171,7 +175,7 @@ def _compose(project: Project, found: handoffs.Found, request: Request, options:
     facts = [f"Parked {one.task} as {one.name}" for one in parking]
     facts += entry.moves(probes.recorded(before), state.checks)
     replaced = compose.replaced(project, before, after, request, switch=switch)
-    replaced = text.union(drafts.unjournaled(project), replaced, remember.surplus(notes))
+    replaced = text.union(drafts.unjournaled(project), replaced, remember.left_over(notes, is_skipped=bool(cause)))
     return _Next(after, parking, plan, switch, cause, facts, done, replaced)
 
 
@@ -194,6 +198,8 @@ def _record(project: Project, request: Request, options: Options, world: _World)
     found = emergency.without_stand_ins(found, request)
     new = _compose(project, found, request, options, world)
     repeat = _is_repeat(project, found, request, new)
+    if repeat and not options.closing and closing.outlived_a_wrap(project, world.session):
+        world = world._replace(session="")
     handoff = found.handoff if repeat else new.handoff
     state = handoff.state
     assert state is not None
@@ -260,6 +266,7 @@ def _pay(project: Project, draft: Draft, handoff: Handoff) -> tuple[str, ...]:
         is_whole = False
     with project.best_effort():
         drafts.queue_entries(project, entries)
+        activity.plan_goal(project, "")
         activity.note_wrap(project, is_repeat=not owed.entry)
         if owed.entry:
             drafts.mark_journaled(project)

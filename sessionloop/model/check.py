@@ -1,7 +1,7 @@
 """Commands that look at the world, and what comparing their answers can say."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
@@ -20,18 +20,23 @@ class Check:
 
     SHORT_FORM = "run"
 
-    run: str = ""
-    compare: Literal["output", "exit", "number"] = "output"
-    tolerance: str = ""
-    expect: str | None = None
-    mask: tuple[str, ...] = ()
-    timeout: float = 30
-    preset: Literal["terraform", "opentofu", "kubernetes", "helm", "pulumi"] | None = None
-    dir: str = "."
-    namespace: str = ""
-    context: str = ""
-    objects: tuple[str, ...] = ()
-    stack: str = ""
+    run: str = field(default="", metadata={"doc": "The shell command. It runs at the repo's root, with no stdin."})
+    compare: Literal["output", "exit", "number"] = field(
+        default="output",
+        metadata={"doc": "Beside the exit code: all output, nothing, or the first number printed."},
+    )
+    tolerance: str = field(default="", metadata={"doc": "For `number`: an amount, or a share like `5%`."})
+    expect: str | None = field(default=None, metadata={"doc": "What stdout must be. It needs no baseline."})
+    mask: tuple[str, ...] = field(default=(), metadata={"doc": "Regular expressions for more parts to ignore."})
+    timeout: float = field(default=30, metadata={"doc": "Seconds, after which its process group is ended."})
+    preset: Literal["terraform", "opentofu", "kubernetes", "helm", "pulumi"] | None = field(
+        default=None, metadata={"doc": "In place of `run`; see [gates](gates.md#presets)."}
+    )
+    dir: str = field(default=".", metadata={"doc": "The Terraform module or Pulumi project."})
+    namespace: str = field(default="", metadata={"doc": "For Kubernetes and Helm."})
+    context: str = field(default="", metadata={"doc": "The kubeconfig context."})
+    objects: tuple[str, ...] = field(default=(), metadata={"doc": "What to pass to `kubectl get`."})
+    stack: str = field(default="", metadata={"doc": "The Pulumi stack."})
 
     def __post_init__(self) -> None:
         if bool(self.run.strip()) == bool(self.preset):

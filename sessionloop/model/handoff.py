@@ -62,6 +62,7 @@ class State:
     forced: Override | None = None
     reason: str = ""
     held: bool = False
+    blocked: bool = False
     plan: str = ""
     base: str = ""
     work: dict[str, str] = field(default_factory=dict)
@@ -103,4 +104,6 @@ class Handoff:
 
     @property
     def unfinished(self) -> bool:
-        return bool(self.steps or (self.state and self.state.held))
+        state = self.state
+        is_open = state and (state.held or state.status is Status.EMERGENCY or (state.blocked and self.blockers))
+        return bool(self.steps or is_open)

@@ -13,6 +13,10 @@ class Track:
     task: str
     next: tuple[str, ...] = ()
     complete: bool = False
+    status: Literal["pending", "in_progress", "incomplete", "complete", "completed"] | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "complete", self.complete or self.status in ("complete", "completed"))
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ CLEAR_REQUESTED = "clear-requested.json"
 DEFERRED = "deferred"
 SESSIONS = "sessions"
 _WRAP = "last-wrap.json"
+_GOAL = "next-goal.json"
 _CONVERSATIONS = "conversations"
 _WAITING = ("pending", "in_progress")
 _KEPT = 50
@@ -58,7 +59,10 @@ def note_conversation(project: Project, id: str, **changes: object) -> None:
 def is_wrapped(project: Project, id: str) -> bool:
     """Whether a wrap came after this conversation's last prompt, or else after its start."""
     action, wrap = project.local.get(ACTION), last_wrap(project)
-    seen = (action if action.get("conversation") == id else conversation(project, id)).get("wraps")
+    if action.get("conversation", id) != id:
+        # Another conversation has spoken since. The deferred wrap will look in the transcript.
+        return False
+    seen = (action or conversation(project, id)).get("wraps")
     if seen is None:
         return clock.seconds(wrap.get("at")) > max(last_action(project) - 1, clock.now().timestamp() - 3600)
     return bool(seen != wrap["count"])
@@ -82,3 +86,15 @@ def waiting(project: Project) -> list[str]:
     markers = {name: project.local.get(name) for name in project.local.names(DEFERRED)}
     names = [name for name, marker in markers.items() if marker.get("state") in _WAITING]
     return sorted(names, key=lambda name: clock.seconds(markers[name].get("ended")))
+
+
+def planned_goal(project: Project) -> str:
+    """The goal that `session start --next-goal` named, until a wrap puts it in the handoff."""
+    return str(project.local.get(_GOAL).get("goal", ""))
+
+
+def plan_goal(project: Project, goal: str) -> None:
+    if goal:
+        project.local.put(_GOAL, {"goal": goal})
+    else:
+        project.local.remove(_GOAL)

@@ -38,6 +38,8 @@ def add(project: Project, conversation: str, time: str, body: str, doubts: Seque
     """Put a session on top and return its label. A conversation that is there already keeps its own."""
     entries, old = read(project)
     label = next((entry.label for entry in entries if entry.conversation == conversation), "")
+    if any((entry.conversation, entry.body) == (conversation, body) for entry in entries):
+        return label
     if not label:
         label = min(set(LABELS) - {entry.label for entry in entries}, default=entries[-1].label if entries else "")
     entries = [Entry(label, conversation, time, body), *(entry for entry in entries if entry.label != label)]

@@ -47,7 +47,7 @@ def entries(file: TextFile, most: int | None = None) -> list[Entry]:
     ends = [*(heading.line for heading in marks[1:]), len(lines)]
     found = []
     for heading, end in zip(marks, ends, strict=False):
-        if heading.level == 2 and re.search(dates.PATTERN, heading.title):
+        if heading.level == 2 and dates.find(heading.title):
             body = markdown.trimmed(lines[heading.line : end])
             mark = re.search("(?m)^" + _MARK, body)
             id, time = mark.groups() if mark else ("", "")

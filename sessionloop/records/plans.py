@@ -61,7 +61,9 @@ def _end(lines: list[str], start: int) -> int:
     end = start + 1
     for number in range(start + 1, len(lines)):
         line = lines[number]
-        is_listed = lines[end - 1].endswith(":") and re.match(markdown.BULLET, line)
+        is_listed = re.match(rf"\s|{markdown.BULLET}", line) and re.match(
+            rf".*:$|\s|{markdown.BULLET}", lines[end - 1]
+        )
         if line.startswith("#") or (
             line.strip() and number > end and not (is_listed or re.match(_BLOCK_LINE, line))
         ):
@@ -85,7 +87,7 @@ def _parse(path: Path) -> Plan | None:
         found = re.search(rf"(?m)^{label}: *(.*)", block)
         return markdown.unescape(found[1].strip()) if found else ""
 
-    listed = re.search(r"(?m)^Next actions[^:\n]*:\n+((?:(?:\d+[.)]|[-*]) .*\n?)*)", block)
+    listed = re.search(rf"(?ms)^Next actions[^:\n]*:(.*?)(?=^{_BLOCK_LINE}|\Z)", block)
     steps = text.union([field("Immediate next action")], markdown.items(listed[1]) if listed else ())
     origin = re.search(_ORIGIN, file.text)
     return Plan(
@@ -137,6 +139,9 @@ def write(project: Project, path: Path, plan: Plan) -> None:
     lines, block = file.lines, _block(plan)
     starts = _starts(lines)
     start, end = (starts[0], _end(lines, starts[0])) if starts else (0, 0)
+    if plan.thread is None and not plan.emergency:
+        kept = re.search(rf"(?ms)^Session thread:.*?(?=\n{_BLOCK_LINE}|\Z)", "\n".join(lines[start:end]))
+        block += kept[0].split("\n") if kept else []
     if plan.background and plan.background not in file.text:
         block += ["", "# Background", "", *plan.background.split("\n")]
     if plan.project and not re.search(_ORIGIN, file.text):

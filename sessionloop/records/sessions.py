@@ -1,5 +1,6 @@
 """Tracked sessions that are still open. They belong to one worktree until their report is written."""
 
+import os
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from sessionloop.project import Project
 from sessionloop.records import activity
 
 REPORTS = ".sessionloop/sessions"
+_TOKENS = "tokens.json"
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Session:
     active: str = ""
     changed: tuple[str, ...] = ()
     tokens: int | None = None
+    wraps: int = 0
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"S-\d{1,9}", self.id) or not self.suffix.isalnum():
@@ -71,3 +74,15 @@ def save(project: Project, session: Session) -> None:
 
 def forget(project: Project, session: Session) -> None:
     project.local.remove(f"{activity.SESSIONS}/{session.id}.json")
+
+
+def share_of_tokens(project: Project, id: str, transcript: str, total: int) -> int:
+    """The tokens of a transcript that no other session has counted."""
+    shares = project.local.get(_TOKENS)
+    own = f"{os.path.abspath(transcript)} {id}"
+    others = (
+        count for key, count in shares.items() if key != own and key.rpartition(" ")[0] == own.rpartition(" ")[0]
+    )
+    share = max(total - sum(count for count in others if isinstance(count, int)), 0)
+    project.local.put(_TOKENS, dict([*shares.items(), (own, share)][-100:]))
+    return share

@@ -25,7 +25,7 @@ _STANDING_RULE = (
 
 @dataclass
 class Survey:
-    """`rules` are the user's sentences that state something lasting. `is_wrapped`: no edit came after a wrap."""
+    """`rules` are the user's sentences that state something lasting. `is_wrapped`: no work came after a wrap."""
 
     host: str = ""
     first_message: str = ""
@@ -41,12 +41,14 @@ class Survey:
     context: tuple[int, int] = (0, 0)
     compactions: int = 0
     is_wrapped: bool = False
+    _is_asked_again: bool = False
 
     def take(self, event: Event) -> None:
         words = event.text[:_LONGEST_TEXT]
         match event.kind:
             case "user" if not words.startswith(ROUTINE):
                 self.first_message, self.last_message = self.first_message or words, event.text[-_LONGEST_TEXT:]
+                self._is_asked_again = True
                 # A long message is mostly pasted text, and its sentences are not the user's.
                 for found in re.finditer(_STANDING_RULE, words) if len(words) < 1000 else ():
                     self._note(self.rules, found[1] or found[2])
@@ -59,12 +61,16 @@ class Survey:
                 self._note(self.tools, words)
             case "command":
                 self.commands.append(words)
-                self.is_wrapped |= bool(re.search(WRAP, words))
+                if re.search(WRAP, words):
+                    self.is_wrapped, self._is_asked_again = True, False
+                elif self._is_asked_again and not words.startswith(("git ", "sessionloop ")):
+                    self.is_wrapped = False
             case "error":
                 self.errors.append(words)
                 self.is_wrapped &= "Not wrapped:" not in words
             case "tasks":
                 self.tasks = event.value
+                self.is_wrapped &= not self._is_asked_again
             case "tokens":
                 self.tokens += event.value
             case "context":

@@ -26,7 +26,8 @@ def beat(project: Project) -> Beat:
         from sessionloop.flows import auto_close
 
         closed = auto_close.due(project).ids
-    return Beat(closed, [*filter(None, told), *(f"Closed {id} automatically" for id in closed)])
+    verb = "Would close" if project.writer.dry_run else "Closed"
+    return Beat(closed, [*filter(None, told), *(f"{verb} {id} automatically" for id in closed)])
 
 
 def watch(project: Project, interval: float, tell: Callable[[str], None]) -> None:

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from sessionloop import files, places
 from sessionloop.project import Project
@@ -12,7 +13,8 @@ from sessionloop.triggers.call import Answer, Call
 _LEAD_INS = (
     "sudo env time nohup nice exec command timeout xargs npx uv run poetry then do else if while ! {".split()
 )
-_SHELLS = ("sh", "bash", "zsh", "dash")
+_SHELLS = ("sh", "bash", "zsh", "dash", "eval")
+_TOKEN = r"""(?s)#[^\n]*|[;&|()`\n]|(?:'[^']*'|"(?:[^"\\]|\\.)*+"|\\.|[^\s;&|()`])+"""
 
 
 def handle(project: Project, call: Call) -> Answer:
@@ -47,28 +49,35 @@ def _may_deploy(project: Project, command: str) -> bool:
 
 
 def _commands(script: str) -> Iterator[list[str]]:
-    """The words of each simple command, without the assignments and wrappers in front."""
+    """The words of each command that the script may run."""
     script = re.sub(r"(?s)<<-? *['\"]?(\w+)['\"]?([^\n]*)\n.*?\n\s*\1(?=\n|$)", r"\2", script).replace("\\\n", " ")
-    lexer = shlex.shlex(script, posix=True, punctuation_chars=";&|()`\n")
-    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
-    try:
-        tokens = list(lexer)
-    except ValueError:
-        tokens = re.findall(r"[;&|()`\n]|[^\s;&|()`]+", script)
     words: list[str] = []
-    for token in [*tokens, ";"]:
-        if token.strip(";&|()`\n") or not token:
-            if words or not (token in _LEAD_INS or re.match(r"\w+=|-|\d", token)):
-                words.append(token)
+    for token in [*re.findall(_TOKEN, script), ";"]:
+        if token[0] == "#":
+            continue
+        if token not in ";&|()`\n":
+            for inner in re.findall(r"\$\(([^()]*)\)", re.sub("'[^']*'", "", token)):
+                yield from _commands(inner)
+            if words or not re.match(r"\w+=", token):
+                words.append(re.sub(r"(?s)'([^']*)'|\"(.*?)(?<!\\)\"", r"\1\2", token))
         elif words:
-            yield words
-            if words[0].rpartition("/")[2] in _SHELLS:
-                yield from _commands(words[-1] if re.fullmatch(r"-\w*c", words[-2:][0]) else shlex.join(words[1:]))
+            # A wrapper's own options can take values, so any of its words may be the program.
+            for start in range(min(len(words), 12) if words[0] in _LEAD_INS else 1):
+                yield words[start:]
+                if words[start].rpartition("/")[2] in _SHELLS:
+                    yield from _commands(
+                        " ".join(word for word in words[start + 1 :] if not re.match(r"-\w*c$", word))
+                    )
             words = []
 
 
 def _is_run(pattern: Sequence[str], words: Sequence[str]) -> bool:
-    """The program must be the same. The pattern's other words follow in order, with options allowed between."""
+    """The same program, then the pattern's other words in order. Only options may come before the first."""
+    if words[0].rpartition("/")[2] != pattern[0].rpartition("/")[2] or "--help" in words:
+        return False
+    verb = next((word for before, word in pairwise(words) if "-" not in (before[:1], word[:1])), None)
     rest = iter(words[1:])
-    is_program = words[0].rpartition("/")[2] == pattern[0].rpartition("/")[2]
-    return is_program and "--help" not in words and all(word in rest for word in pattern[1:])
+    is_other_verb = (
+        pattern[1:] and pattern[1][0] != "-" and verb and pattern[1] not in words[: words.index(verb) + 1]
+    )
+    return not is_other_verb and all(word in rest for word in pattern[1:])

@@ -10,6 +10,7 @@ from sessionloop.views import decisions, drift, memory, stops
 from sessionloop.views.reply import blocks, indented, lines, section
 
 _LOOPS = "`sessionloop open-loops`"
+_CONTEXT = ".sessionloop/local/context.md"
 _WIDTH = 300
 
 
@@ -82,7 +83,7 @@ def context(result: Catchup, *, brief: bool) -> str:
         ),
         section("Kept resources", _short(result.resources), 3),
         f"{found.path} says:\n{indented(whole)}" if unread else "",
-        result.unattended and f"Since then, unattended:\n{indented(_cut(result.unattended, 16, 'context.md'))}",
+        result.unattended and f"Since then, unattended:\n{indented(_cut(result.unattended, 20, _CONTEXT))}",
         section("Commits since" if since.known else "Last commit", commits),
         section("Decisions that the changes touch", map(decisions.line, result.touched[::-1]), 3),
         "" if brief else section("Recent decisions", map(decisions.line, recent)),

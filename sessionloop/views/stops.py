@@ -49,7 +49,7 @@ def status(stop: Stop, written: Sequence[str], *, dry_run: bool = False, prefix:
         section("Overrode", forced.findings.values() if forced else ()),
         section("Recorded", stop.facts),
         section("Decisions that these changes touch", map(decisions.line, stop.decisions), 5),
-        stop.session and f"Session: {stop.session} is archived",
+        stop.session and f"Session: {stop.session} {'would be' if dry_run else 'is'} archived",
         wrote or "Nothing has changed, so nothing was written." * stop.repeat,
         section("Not written", stop.failed),
         stop.unsaved and f"Your notes could not be saved anywhere:\n{indented(stop.unsaved)}",

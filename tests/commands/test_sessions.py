@@ -8,7 +8,7 @@ import pytest
 
 from sessionloop import files
 from tests import conversations as talk
-from tests.faults import fault_at
+from tests.faults import failing, fault_at
 from tests.support import HANDOFF, PROGRAM, Repo, fake_github_token
 
 LOCAL = ".sessionloop/local"
@@ -269,3 +269,32 @@ def test_watch_stops_cleanly_on_a_signal(repo, ended):
         assert b"Session A" in child.stderr.readline()
         child.send_signal(signal.SIGTERM)
         assert child.wait(20) == 0
+
+
+def test_a_close_that_failed_is_not_replaced_by_an_automatic_one(repo):
+    repo.ok("session", "start", "--next-goal", "Ship")
+    with failing(lambda path: "REPORT" in path.name):
+        assert not repo.wrap_from(status="blocked", blockers="No key", cost="$1,234.50")["ok"]
+    repo.ok("session", "close", "--auto")
+    [report] = archive(repo)
+    assert (report["status"], report["closed_via"], report["cost_usd"]) == ("blocked", "operator", 1234.5)
+    assert (
+        "Clear the blocker: No key" in repo.ok("session", "show").stdout
+        and repo.json("goal", "next")["goal"] == "Ship"
+    )
+
+
+def test_two_sessions_share_a_transcripts_tokens_and_a_repeat_closes_no_other(repo, tmp_path):
+    for _ in range(2):
+        repo.ok("session", "start")
+    for replies in (1, 1, 3):
+        (tmp_path / "t").write_text(talk.jsonl(*(talk.tool_use("Read", {}, id=str(n)) for n in range(replies))))
+        repo.ok("wrap", "-m", f"{replies} replies", "--transcript", str(tmp_path / "t"))
+    assert [one["tokens"] for one in archive(repo)] == [198, 99]
+
+
+def test_work_after_a_wrap_is_recorded(repo, tmp_path):
+    records = [talk.tool_use("Bash", {"command": "sessionloop wrap"}), talk.user("now migrate")]
+    for command, label in (("git push", None), ("./migrate", "A")):
+        (tmp_path / "t").write_text(talk.jsonl(*records, talk.tool_use("Bash", {"command": command})))
+        assert repo.json("wrap", "--deferred", "--transcript", str(tmp_path / "t"))["label"] == label

@@ -198,3 +198,21 @@ def test_the_extension_file(repo, tmp_path, monkeypatch, version, flags, handed,
     monkeypatch.setenv("WRAP_EXT_HOOK", str(tmp_path / "ext.md"))
     result = repo.ok("wrap", *flags)
     assert ("Water the plants" in result.stdout, "ext.md" in result.stderr) == (handed, warned)
+
+
+@pytest.mark.parametrize("words", [["--blocker", "No key"], ["--emergency", "usage-limit"]])
+def test_a_track_with_no_next_step_can_still_be_unfinished(repo, words):
+    repo.ok("wrap", "--task", "Deploy", *words)
+    repo.ok("checkpoint")
+    assert repo.json("resume")["main"]["task"] == "Deploy" and repo.json("catchup")["status"] != "COMPLETE"
+    assert [one["task"] for one in repo.json("wrap", "--task", "Other")["plans"]] == ["Deploy"]
+    assert [one["task"] for one in repo.json("wrap", "--task", "Third")["plans"]] == ["Deploy"]
+
+
+def test_a_plan_that_is_taken_up_keeps_every_step_and_its_thread(repo):
+    steps = "Next actions (ordered):\n1. Their step\n   in two lines\n\n2. Second\nContext source: unknown\n"
+    thread = "Session thread:\n- Original intent: Theirs\n"
+    repo.write(".sessionloop/plans/theirs.md", FOREIGN.replace("Context source: unknown\n", steps + thread))
+    repo.ok("resume", "theirs")
+    repo.ok("wrap", "-m", "Stuck", "--blocker", "No key")
+    assert all(said in repo.read(".sessionloop/plans/theirs.md") for said in ("in two lines", ". Second", thread))

@@ -113,6 +113,10 @@ def test_shell_denies_a_deploy_while_there_is_drift(agent):
         ("ls\nbash -lc 'helm upgrade web'", True),
         ("git commit -m 'helm upgrade'; echo helm upgrade", False),
         ("cat > notes <<EOF\nhelm upgrade web\nEOF", False),
+        ("# Let's deploy\nhelm --debug upgrade x\n# we're done", True),
+        ('OUT="$(sudo -u deploy helm upgrade x)"', True),
+        ("eval helm upgrade x", True),
+        ("helm diff upgrade x", False),
         ("helm list | grep upgrade", False),
     ],
 )

@@ -19,14 +19,9 @@ _SERIAL = r"(?:20\d\d(?:-?\d\d-?\d\d)?-(?=\d{1,4}(?![-\d])))?"
 _ID = rf"(?P<prefix>{_PREFIX}?{_SERIAL})(?P<number>\d{{1,6}})(?P<letter>[a-z](?![a-z])|\.\d{{1,2}}(?!\d))?"
 _LEAD = r"(?P<lead>(?:[^\w\s#№§\"]{1,3} ?){0,3})"
 _WEEKDAY = r"(?:(?:Mon|Tues?|Wed|Wednes|Thu|Thurs?|Fri|Sat|Satur|Sun)(?:day)?,? )?"
-_DAY = rf"(?P<day>{_WEEKDAY})(?P<date>{dates.PATTERN})(?P<time>{_TIME})"
-_DATED = re.compile(rf"{_LEAD}(?:[^\W\d]{{2,12}}:? )??{_DAY}")
-_DATED_ID = re.compile(rf"{_DATED.pattern}[\s*\])(\[:·—–|-]{{1,8}}{_ID}(?<=\d)(?=\W)")
-_NUMBERED = re.compile(rf"{_LEAD}{_ID}(?:[\s*_`\])(\[:.·—–|,-]{{1,8}}{_DAY})?")
 _ANCHOR = re.compile(r"^<a [^<>]{1,200}>(?:</a>)? *| ?(?:<a [^<>]{1,200}></a>|\{#[\w-]{1,100}\})$")
 _LINK = re.compile(r"^(\*{0,2})\[([^\[\]]{1,300})\]\([^()]{0,500}\)")
 _AFTER = re.compile(r"(?:[*_`\])]{0,3}[\s:：.、·•—–|,)-]{1,6}(?:[*_]{1,2}(?=\s))?\s*|[*_`\])]{0,3}$)")
-_TAIL = re.compile(rf"(?: [(\[]| [—–·|-] )(?P<date>{dates.PATTERN})[)\]]?$")
 _DECISION_PREFIX = re.compile(r"(?i)(?:d|ad|adr|dd|dr|dl|dec\w*|déc\w*|entscheidung|решение|决策|决定|決定|결정)\b")
 _OTHER_PREFIX = re.compile(
     r"(?i)(?:phase|step|option|part|section|chapter|version|v|top|appendix|table|figure|example|q|oq|last)$"
@@ -76,19 +71,43 @@ def series_of(prefix: str) -> str:
     return re.sub(r"[\W_]+", "", prefix.lower())
 
 
+class _Forms(NamedTuple):
+    dated: re.Pattern[str]
+    dated_id: re.Pattern[str]
+    numbered: re.Pattern[str]
+    tail: re.Pattern[str]
+
+
+@lru_cache(2)
+def _forms(dates_pattern: str) -> _Forms:
+    day = rf"(?P<day>{_WEEKDAY})(?P<date>{dates_pattern})(?P<time>{_TIME})"
+    dated = rf"{_LEAD}(?:[^\W\d]{{2,12}}:? )??{day}"
+    return _Forms(
+        re.compile(dated),
+        re.compile(rf"{dated}[\s*\])(\[:·—–|-]{{1,8}}{_ID}(?<=\d)(?=\W)"),
+        re.compile(rf"{_LEAD}{_ID}(?:[\s*_`\])(\[:.·—–|,-]{{1,8}}{day})?"),
+        re.compile(rf"(?: [(\[]| [—–·|-] )(?P<date>{dates_pattern})[)\]]?$"),
+    )
+
+
 def parse(line: str, *, ids: bool = True) -> FirstLine | None:
     """None unless the line starts with an id or a date, or ends with a date."""
     if "](" in line or "<a " in line or "{#" in line:
         line = _LINK.sub(r"\1\2", _ANCHOR.sub("", line))
-    is_dated = _DATED.match(line)
-    for form in ((_DATED_ID, _DATED, _NUMBERED) if is_dated else (_NUMBERED,)) if ids else (_DATED,):
+    forms = _forms(dates.pattern_for(line))
+    is_dated = forms.dated.match(line)
+    for form in (
+        ((forms.dated_id, forms.dated, forms.numbered) if is_dated else (forms.numbered,))
+        if ids
+        else (forms.dated,)
+    ):
         found = form.match(line)
         after = found and _AFTER.match(line, found.end())
         if found and after:
             first = _split(line, found, after.end())
-            if form is _DATED or _can_be_id(first, is_dated=form is _DATED_ID):
+            if form is forms.dated or _can_be_id(first, is_dated=form is forms.dated_id):
                 return first
-    if tail := _TAIL.search(line[-60:]):
+    if tail := forms.tail.search(line[-60:]):
         pattern = "\2" + tail[0].replace(tail["date"], "\1")
         return FirstLine(line[: -len(tail[0])], pattern, date=tail["date"])
     return None
@@ -131,7 +150,7 @@ def dotted(first: FirstLine) -> FirstLine:
 
 
 def _split(line: str, found: re.Match[str], title_start: int) -> FirstLine:
-    has_id = found.re is not _DATED
+    has_id = "number" in found.re.groupindex
     cuts = [(found.start("day"), found.end("time"), "\1")] if found["date"] else []
     if has_id:
         cuts.append((found.start("number"), max(found.end("number"), found.end("letter")), "\0"))
@@ -144,7 +163,7 @@ def _split(line: str, found: re.Match[str], title_start: int) -> FirstLine:
         title, tail = title.partition("**")[0] or title.strip("* "), "**"
     elif head.count("(") > head.count(")"):
         title, tail = title.removesuffix(")"), ")"
-    if not day and (late := _TAIL.search(title[-60:])):
+    if not day and (late := _forms(dates.pattern_for(line)).tail.search(title[-60:])):
         title, day = title[: -len(late[0])], late["date"]
         tail = late[0].replace(day, "\1") + tail
     if not title and not head.endswith(" "):
