@@ -50,7 +50,7 @@ KEYS = {
     "closed": ("`open-loops --close`, `heartbeat`", "The loop; the ids of the sessions."),
     "main": ("`resume`", "`{task, next, emergency}` of the main track."),
     "reflections, insights, episodes": ("`memory`", "The entries, newest first."),
-    "resources, name": ("`resource`, `catchup`", "The resources (in `catchup`, kept ones as text); the one named."),
+    "resources, name": ("`resource`, `catchup`", "The resources (in `catchup`, as text); the one named."),
     "commands": ("`trust`", "`{name, command, source, approved}`"),
     "settled, left": ("`resolve`", "The files that were settled, and those that were not."),
     "compact, why, keep": ("`compact-check`", "The answer, its reason, and the text to keep."),

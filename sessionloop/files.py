@@ -186,6 +186,7 @@ class Writer:
     def move(self, source: Path, target: Path) -> None:
         with self._writing(target, True):
             if not self.dry_run:
+                target.parent.mkdir(exist_ok=True)
                 os.replace(source, target)
 
     @contextmanager

@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import partial
 
 from sessionloop import globs
-from sessionloop.checks import content
+from sessionloop.checks import content, policy
 from sessionloop.checks.secrets import scan
-from sessionloop.git import blobs
-from sessionloop.git.outgoing import Sifter
+from sessionloop.git import blobs, diffs, outgoing
+from sessionloop.git.outgoing import Sifter, Version
 from sessionloop.model.finding import Finding
 from sessionloop.project import Project
 
@@ -17,8 +17,8 @@ _SIGNS = (b"\nBinary files ", b"<<<<<<< ", b">>>>>>> ", scan.KEY_HEADER)
 # Compressed formats hide what they hold from any pattern, and reading each costs a process.
 _OPAQUE = tuple(".png .jpg .jpeg .gif .webp .ico .woff .woff2 .ttf .otf .mp3 .mp4 .zip .gz .xz .whl .jar".split())
 _FIXES = {
-    "secret": "take it out of that commit (`git rebase -i {commit}^`), and rotate it if it has been anywhere else",
-    "conflict": "finish resolving the conflict in that commit (`git rebase -i {commit}^`)",
+    "secret": "take it out of that commit (`git rebase -i {start}`), and rotate it if it has been anywhere else",
+    "conflict": "finish resolving the conflict in that commit (`git rebase -i {start}`)",
 }
 
 
@@ -35,15 +35,35 @@ def _places(patch: bytes) -> Iterator[int]:
 
 def findings(project: Project, sifter: Sifter) -> list[Finding]:
     """Each finding once, in the commit that first brought it in."""
+    found: dict[str, Finding] = {}
+    for version in sifter.suspects(_places):
+        for one in _in_file(project, version) if version.path else _in_message(project, version.commit):
+            start = f"{version.commit[:7]}^" if project.history.resolve(version.commit + "^") else "--root"
+            fix = _FIXES.get(one.rule, _FIXES["conflict"]).format(start=start)
+            found[one.fingerprint] = replace(one, commit=version.commit, fix=fix)
+    return list(found.values())
 
+
+def _in_file(project: Project, version: Version) -> list[Finding]:
     def blob(id: str) -> content.Content:
         return partial(blobs.of_blob, project.repo, id, online=True)
 
-    found: dict[str, Finding] = {}
-    for version in sifter.suspects(_places):
-        if version.path.lower().endswith(_OPAQUE) or globs.matches(version.path, project.config.allow.paths):
-            continue
-        for one in content.judge(version.path, blob(version.blob), [*map(blob, version.before)]):
-            fix = _FIXES.get(one.rule, _FIXES["conflict"]).format(commit=version.commit[:7])
-            found[one.fingerprint] = replace(one, commit=version.commit, fix=fix)
-    return list(found.values())
+    def moved() -> Iterator[content.Content]:
+        parent = None if version.before else project.history.resolve(version.commit + "^")
+        changes = diffs.pairs(project.repo, parent, version.commit) if parent else {}
+        deleted = {path: pair.old for path, pair in changes.items() if pair.old and not pair.new}
+        yield from map(blob, policy.sources(project, version.path, version.blob, deleted))
+
+    is_opaque = version.is_binary and version.path.lower().endswith(_OPAQUE)
+    if is_opaque or globs.matches(version.path, project.config.allow.paths):
+        return []
+    return content.judge(version.path, blob(version.blob), [*map(blob, version.before)], moved())
+
+
+def _in_message(project: Project, commit: str) -> list[Finding]:
+    found = content.judge(commit, lambda: [outgoing.message(project.repo, commit)], [])
+    return [
+        replace(one, path=None, line=None, message=f"{one.message} in its message")
+        for one in found
+        if one.rule == "secret"
+    ]

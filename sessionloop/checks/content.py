@@ -16,10 +16,11 @@ Content = Callable[[], Iterable[bytes]]
 NAMED = rb"\.env|id_(?:rsa|dsa|ecdsa|ed25519)|\.tfstate"
 MOST_MARKS = 200
 _OVERLAP = 1 << 13
+_MIDDLE = rb"\n=======\r?\n"
 _ALLOWED = rb"(?:sessionloop|gitleaks):allow"
 _SET_SECRET = (
-    rb"(?im)^(?:export )?\w*(?:secret|passw|token|_key)\w*"
-    rb" *= *[\"']?(?![$<{!]|your|change|x{3}|test|dev)\S{6,}"
+    rb"(?im)^(?:export )?(?!\w*public)\w*(?:secret|password|passwd|token|(?:api|access|secret|private)_key)"
+    rb" *= *[\"']?(?![$<{!]|your|change|x{3}|test|dev|\d+$)\S{6,}"
 )
 
 
@@ -77,8 +78,11 @@ def _marks(path: str, content: Content) -> list[Mark]:
                 marks.append(mark)
             elif mark.value.startswith(b"<"):
                 opening = mark
-            elif opening:
-                marks.append(opening._replace(value=opening.value + mark.value))
+                # A conflict that was half cleaned up by hand still has one marker and the middle line.
+                if re.search(_MIDDLE, block[at:]) and b"\n>>>>>>> " not in block[at:]:
+                    marks.append(mark)
+            elif opening or re.search(_MIDDLE, block[:at]):
+                marks.append(opening._replace(value=opening.value + mark.value) if opening else mark)
                 opening = None
         if len(marks) >= MOST_MARKS:
             break
@@ -117,17 +121,17 @@ def _by_name(path: str, content: Content, is_new: bool) -> list[Mark]:
     ]
 
 
-def judge(path: str, content: Content, before: list[Content]) -> list[Finding]:
-    """The findings for one file. They carry no fix: that depends on whether the file is committed."""
+def judge(path: str, content: Content, before: list[Content], moved: Iterable[Content] = ()) -> list[Finding]:
+    """The findings for one file. They carry no fix: that depends on whether the file is committed.
 
-    def marks(version: Content, is_new: bool) -> list[Mark]:
-        return _marks(path, version) or _by_name(path, version, is_new)
-
-    found = marks(content, not before)
-    old = {mark.value for version in before for mark in marks(version, False)} if found else set()
-    if found and before and all(mark.value in old for mark in found):
-        found = _by_name(path, content, False)
-        old = {mark.value for version in before for mark in _by_name(path, version, False)}
+    `before` are the path's earlier versions. `moved` are files that went away as this one came: what they
+    held is not new, but this name is.
+    """
+    found = _marks(path, content)
+    old = {mark.value for version in chain(before, moved) for mark in _marks(path, version)} if found else set()
+    if all(mark.value in old for mark in found):
+        found = _by_name(path, content, not before)
+        old = {mark.value for version in before for mark in _by_name(path, version, False)} if found else set()
     return [
         Finding(
             mark.rule,

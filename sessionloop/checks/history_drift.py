@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sessionloop import text
 from sessionloop.errors import Failure
 from sessionloop.git import diffs
-from sessionloop.git.history import contains, file_at
+from sessionloop.git.history import contains
 from sessionloop.git.paths import quote, unquote
 from sessionloop.model.check import Drift, Verdict
 from sessionloop.model.handoff import State
@@ -77,6 +77,9 @@ def lost_files(project: Project, old: str, head: str, is_record: IsRecord) -> li
         return doubtful
     wanted = diffs.lines_changed(repo, base, old, doubtful)
     arrived = diffs.lines_changed_on_the_way(repo, base, head, doubtful)
+    if renamed := [path for path in doubtful if differing[path] is None]:
+        anywhere = set().union(*diffs.lines_changed_on_the_way(repo, base, head, []).values())
+        arrived |= dict.fromkeys(renamed, anywhere)
     return [path for path in doubtful if not wanted.get(path) or not wanted[path] <= arrived.get(path, set())]
 
 
@@ -87,15 +90,20 @@ def _recorded_work_is_in(project: Project, state: State, head: str) -> bool:
     if base is None or not contains(history, head, base):
         return False
     work = {unquote(path): marks.split() or [""] for path, marks in state.work.items()}
-    seen = {
-        (one.path, (one.blob or "deleted")[:12]) for one in diffs.versions(project.repo, head, base, list(work))
-    }
-    for path, (blob, *samples) in work.items():
-        if (path, blob) not in seen:
-            lines = (file_at(history, head, path) or b"").split(b"\n")
-            if not samples or not set(samples) <= {_mark(diffs.squeezed(line)) for line in lines}:
-                return False
-    return True
+    versions = diffs.versions(project.repo, head, base, list(work))
+
+    def has_lines(id: str | None, samples: list[str]) -> bool:
+        lines = ((history.blob(id) if id else None) or b"").split(b"\n")
+        return bool(samples) and set(samples) <= {_mark(diffs.squeezed(line)) for line in lines}
+
+    return all(
+        any(
+            (one.blob or "deleted")[:12] == blob or has_lines(one.blob, samples)
+            for one in versions
+            if one.path == path
+        )
+        for path, (blob, *samples) in work.items()
+    )
 
 
 def _history(project: Project, state: State, snapshot: Snapshot, is_record: IsRecord) -> tuple[Verdict, str, str]:

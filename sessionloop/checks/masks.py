@@ -17,18 +17,27 @@ _TIMES = (
     rf"(?:[Aa]bout an?|[Ll]ess than an?|\d+(?:\.\d+)?) {_UNIT}",
     r"(?<=Up )\d+ (?:day|week|month)s?",
     r"(?:\d+(?:\.\d+)?(?:ms|[ydhms])){2,}",
-    r"\d+(?:\.\d+)? ?(?:[nuµm]?s)|\d+(?:\.\d+)?[ydh]",
+    r"\d+(?:\.\d+)? ?(?:[nuµm]?s)|\d{1,4}(?:\.\d+)?[ydh]",
     # Kubernetes gives ages up to 179m in minutes. Above that, `500m` is a share of a CPU.
-    r"(?<!cpu: )(?:\d\d?|1[0-7]\d)m",
+    r"(?:\d\d?|1[0-7]\d)m",
+)
+_SETTING = (
+    r"(?i)(?:timeout|retention|ttl|interval|period|cpu|size|limit|max.?age|cron|schedule)\w*[\"' ]*[=: ][\"' ]*$"
 )
 _CHANGING = r"(?<![\w./-])(?=[\dA-Zal])(?:" + "|".join(_TIMES) + r")(?![\w-])"
 
 
-def masked(output: str, patterns: Iterable[str] = ()) -> str:
+def _hidden(found: re.Match[str]) -> str:
+    """A duration that is a setting does not change by itself."""
+    before = found.string[max(found.start() - 40, 0) : found.start()]
+    return found[0] if re.search(_SETTING, before) else "<time>"
+
+
+def masked(output: str, patterns: Iterable[str] = (), *, times: bool = True) -> str:
     """The output with timestamps, durations, ages and `patterns` hidden, and its spacing evened out."""
     for pattern in patterns:
         output = re.sub(pattern, "<masked>", output, flags=re.MULTILINE)
-    output = re.sub(_CHANGING, "<time>", output)
+    output = re.sub(_CHANGING, _hidden, output) if times else output
     # pytest adds a second duration to a slow run, and pads its banners to the length of the text.
     output = re.sub(r"={4,}|-{4,}", lambda found: found[0][:3], output.replace("<time> (<time>)", "<time>"))
     return "\n".join(" ".join(line.split()) for line in output.split("\n") if line.strip())

@@ -44,3 +44,10 @@ def forgiving(project: Project, findings: tuple[Finding, ...]) -> tuple[Finding,
         state.forced.findings if state and state.forced and state.worktree == owned.worktree_mark(project) else {}
     )
     return tuple(replace(one, severity=Severity.WARN) if one.fingerprint in forced else one for one in findings)
+
+
+def sources(project: Project, path: str, blob: str | None, deleted: Mapping[str, str]) -> list[str]:
+    """The blobs of deleted files that a new file may have come from. An allowed path excuses no other."""
+    name = path.rpartition("/")[2]
+    likely = [old for old, id in deleted.items() if len(deleted) <= 10 or id == blob or old.endswith(name)]
+    return [deleted[old] for old in likely if not globs.matches(old, project.config.allow.paths)]

@@ -99,8 +99,9 @@ def _answer(probe: Probe, outcome: "Outcome | None") -> Answer:
         return unknown(Verdict.INCONCLUSIVE, str(error), f"make this work: {probe.command}")
     is_exact = check.expect is not None or check.compare == "number"
     output = outcome.stdout if is_exact else f"{outcome.stdout}\n{outcome.stderr}"
-    output = output.strip() if check.preset else masks.masked(output, check.mask)
-    number = _number(output) if check.compare == "number" else ""
+    output = output.strip() if check.preset else masks.masked(output, check.mask, times=not check.exact)
+    # The number may itself be a duration.
+    number = (_number(output) or _number(outcome.stdout)) if check.compare == "number" else ""
     baseline = Baseline(
         name=probe.name,
         run=redact(probe.command),
@@ -179,12 +180,21 @@ def compare(answer: Answer, old: Baseline | None) -> Drift:
     return verdict(same and old.exit == new.exit, value(old), hidden, accept)
 
 
-def moved(answer: Answer, old: Baseline | None) -> Baseline | None:
-    """The baseline after a deliberate move: the old one if the check did not run, or said the same."""
+def moved(answer: Answer, old: Baseline | None, *, tolerant: bool = False) -> Baseline | None:
+    """The baseline after a deliberate move: the old one if the check did not run, or said the same.
+
+    A `tolerant` move leaves a number that is within its tolerance, so that small steps cannot add up unseen.
+    """
     new = answer.baseline
     if new is None or old is None:
         return new or old
-    is_same = old.run == new.run and old.exit == new.exit and old.number == new.number
+    is_same = (
+        old.run == new.run
+        and old.exit == new.exit
+        and (
+            old.number == new.number or (tolerant and _close(old.number, new.number, answer.probe.check.tolerance))
+        )
+    )
     if is_same and (answer.probe.check.compare != "output" or old.digest == new.digest):
         return replace(old, config=new.config)
     return new

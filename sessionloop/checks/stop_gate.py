@@ -10,7 +10,7 @@ from sessionloop.model.snapshot import Snapshot
 from sessionloop.project import Project
 from sessionloop.records import owned
 
-RESOURCES = ".sessionloop/resources"
+_RESOURCES = (".sessionloop/resources", ".sessionloop/local/resources.json")
 
 
 class Moment(Enum):
@@ -49,7 +49,7 @@ class Look:
             from sessionloop.checks import outside
 
             yield from outside.gates(project)
-        if (project.root / RESOURCES).is_dir():
+        if any((project.root / place).exists() for place in _RESOURCES):
             from sessionloop.checks import outside
 
             yield from outside.orphans(project, look=moment is Moment.STOP)

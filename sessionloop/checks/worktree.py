@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from sessionloop import text
+from sessionloop.checks import policy
 from sessionloop.git import actions, blobs
 from sessionloop.git.paths import quote
 from sessionloop.model.finding import Finding
@@ -17,7 +18,7 @@ _WAYS_OUT = {"bisect": "run `git bisect reset`"}
 
 def contents(project: Project, snapshot: Snapshot) -> Iterator[Finding]:
     """Secrets and conflicts in what is uncommitted."""
-    deleted = [change for change in snapshot.changes if "D" in change.code and change.committed]
+    deleted = {one.path: one.committed for one in snapshot.changes if "D" in one.code and one.committed}
     for change in snapshot.changes:
         shown = quote(change.path)
         if change.unmerged:
@@ -30,7 +31,7 @@ def contents(project: Project, snapshot: Snapshot) -> Iterator[Finding]:
         yield from (_with_fix(one, change) for one in found if one.rule == "secret" or not change.unmerged)
 
 
-def _judged(project: Project, change: Change, deleted: list[Change]) -> Iterator[Finding]:
+def _judged(project: Project, change: Change, deleted: dict[str, str]) -> Iterator[Finding]:
     from sessionloop.checks import content
 
     def blob(id: str) -> content.Content:
@@ -39,11 +40,10 @@ def _judged(project: Project, change: Change, deleted: list[Change]) -> Iterator
     versions: list[content.Content] = [partial(blobs.of_file, project.root / change.path)]
     if change.staged and change.staged != change.committed and change.code[1] != " ":
         versions.append(blob(change.staged))
-    name = change.path.rpartition("/")[2]
-    moved = (old for old in deleted if old.committed == change.staged or old.path.rpartition("/")[2] == name)
-    before = [blob(old.committed) for old in ([change] if change.committed else moved) if old.committed]
+    before = [blob(change.committed)] if change.committed else []
+    moved = [] if before else [blob(id) for id in policy.sources(project, change.path, change.staged, deleted)]
     for version in versions:
-        yield from content.judge(change.path, version, before)
+        yield from content.judge(change.path, version, before, moved)
 
 
 def _with_fix(finding: Finding, change: Change) -> Finding:

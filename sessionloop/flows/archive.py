@@ -105,7 +105,7 @@ def shut_down(project: Project, session: Session) -> None:
             log.append(f"Ran the stop of {name}" if path else f"Ran {name}")
             if path:
                 with project.best_effort():
-                    project.writer.remove(project.path(path), listed=False)
+                    resources.remove(project, path, listed=False)
         else:
             log.append(
                 f"FAILED: {name}: {running.complaint(outcome) if outcome else 'not approved, so it did not run'}"

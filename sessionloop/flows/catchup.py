@@ -9,6 +9,7 @@ from sessionloop.model.decision import Decision
 from sessionloop.model.notes import Notes
 from sessionloop.project import Project
 from sessionloop.records import activity, context, drafts, journal, memory, owned
+from sessionloop.records import resources as records
 
 STALE_AFTER = timedelta(days=14)
 
@@ -36,7 +37,8 @@ def catchup(project: Project, *, verify: bool, fetch: bool = False, brief: bool 
     draft = drafts.load(project)
     resources: tuple[str, ...] = ()
     with project.best_effort():
-        resources = compose.kept_resources(project)
+        left = (one.name for one in records.every(project).values() if not (one.is_kept or one.stop))
+        resources = (*(f"{name} is not released" for name in left), *compose.kept_resources(project))
     written = clock.parse(state.time) if state else None
     return Catchup(
         report=report,

@@ -51,6 +51,10 @@ def _record(
     project: Project, given: Request, snapshot: Snapshot, first: dict[str, Baseline], taking_up: Plan | None
 ) -> Stop:
     found, is_record = compose.previous(project), owned.record_test(project)
+    if found.problem == handoffs.CONFLICTED and any(
+        one.unmerged and one.path == found.path for one in snapshot.changes
+    ):
+        raise Failure(f"{found.path} is not written, because {found.problem}", "run `sessionloop resolve`")
     before, old = found.handoff, found.handoff.state
     request = tracks.with_main_track(given, before.task)
     switch = taking_up is not None or tracks.switches(before, request.notes.task)

@@ -90,13 +90,19 @@ def _says_it(index: links.Index, old: Decision, new: Decision, older: tuple[Deci
         return False
 
     def gist(words: str) -> str:
-        return "".join(char for char in words.casefold() if char.isalnum()) or words
+        """The words, less what a ledger's style adds to them or takes away."""
+        return text.key(words.replace("\\", "").replace("<br/>", "<br>")).strip('"')
 
-    if gist(old.title) != gist(new.title) or (new.check and new.check != old.check):
-        return False
-    said = gist(markdown.unescape(old.text))
-    parts = (new.context, new.decision, *new.rejected, new.reversibility, new.revisit)
-    is_told = all(gist(part) in said or part in old.text for part in parts) and set(new.affects) <= set(old.affects)
+    pairs = (
+        (new.title, old.title),
+        (new.context, old.context),
+        (new.decision, old.decision),
+        ("; ".join(new.rejected), "; ".join(old.rejected)),
+        (new.reversibility, old.reversibility),
+        (new.revisit, old.revisit),
+    )
+    is_told = all(not said or gist(said) == gist(held) for said, held in pairs)
+    is_told = is_told and new.check in ("", old.check) and set(new.affects) <= set(old.affects)
     return is_told and {one.hash for one in older} <= {one.hash for one in index.superseded_by(old)}
 
 

@@ -12,7 +12,7 @@ from sessionloop.git import actions, status
 from sessionloop.model.check import Drift, Verdict
 from sessionloop.model.decision import Decision
 from sessionloop.model.handoff import Baseline, Handoff, State
-from sessionloop.model.snapshot import Snapshot
+from sessionloop.model.snapshot import Snapshot, Upstream
 from sessionloop.project import Project
 from sessionloop.records import handoff as handoffs
 from sessionloop.records import journal, owned
@@ -44,21 +44,30 @@ def drift(project: Project, *, verify: bool = True, fetch: bool = False, head: s
     waiting = status.begin(project.repo)
     found, ledger = handoffs.read(project), decisions.every(project)
     snapshot, state = waiting(), found.handoff.state
-    snapshot = replace(snapshot, head=head, upstream=None) if head else snapshot
+    snapshot = _as_if_at(project, snapshot, head, state) if head else snapshot
     wanted = probes.collect(project, probes.recorded(found.handoff), ledger.decisions)
     is_record = owned.record_test(project)
     if state:
         rows += history_drift.commits_and_branch(project, state, snapshot, is_record)
         rows.append(file_drift.drift(project, state, snapshot, is_record))
     elif found.file:
+        command = "resolve" if found.problem == handoffs.CONFLICTED else "wrap"
         message = f"{found.path} cannot be compared: {found.problem}"
-        rows.append(Drift("handoff", Verdict.INCONCLUSIVE, message=message, fix="run `sessionloop wrap`"))
+        rows.append(Drift("handoff", Verdict.INCONCLUSIVE, message=message, fix=f"run `sessionloop {command}`"))
     if found.file or wanted:
         rows += history_drift.upstream(project, snapshot)
     rows += _checks(project, wanted, found.handoff, verify=verify)
     rows.sort(key=lambda one: list(Verdict).index(one.verdict))
     fetched = status.last_fetch(project.repo, snapshot.upstream.name) if snapshot.upstream else None
     return Report(tuple(rows), found, snapshot, ledger, fetched)
+
+
+def _as_if_at(project: Project, snapshot: Snapshot, head: str, state: State | None) -> Snapshot:
+    """That commit is measured against the upstream that the handoff was written with."""
+    history, name = project.history, state.upstream.name if state and state.upstream else ""
+    tip = history.resolve(name) if name else None
+    upstream = Upstream(name, history.count(head, tip), history.count(tip, head)) if tip else None
+    return replace(snapshot, head=head, upstream=upstream)
 
 
 def _fetch(project: Project) -> list[Drift]:
@@ -84,6 +93,8 @@ def accept(project: Project, name: str, reason: str) -> Drift:
 
     before = compose.previous(project).handoff
     probe = None if name in _OF_GIT else _named(project, before, decisions.every(project).decisions, name)
+    if probe is None and before.state is None:
+        raise BadInput(f"there is no recorded {name} to move", "run `sessionloop wrap`")
     answer = probes.ask(project, [probe])[0] if probe and not project.writer.dry_run else None
     if answer and answer.problem:
         raise Failure(f"{answer.probe.name}: {answer.problem.message}", answer.problem.fix)
@@ -108,7 +119,9 @@ def accept(project: Project, name: str, reason: str) -> Drift:
             id = text.digest(clock.stamp(), name, was, now, top and top[0].id)
             journal.add(project, journal.render(id, clock.stamp(), f"Accepted drift in {name}", "", parts))
         handoffs.write(project, found, replace(found.handoff, state=new))
-    return Drift(name, Verdict.MATCHED, was, now, "the baseline has moved")
+    return Drift(
+        name, Verdict.MATCHED, was, now, f"the baseline {'would move' if project.writer.dry_run else 'has moved'}"
+    )
 
 
 def _named(project: Project, handoff: Handoff, known: list[Decision], name: str) -> probes.Probe:
@@ -130,7 +143,8 @@ def _moved_check(state: State, answer: probes.Answer) -> tuple[State, str, str]:
     new = probes.moved(answer, old)
     assert new is not None
     was = probes.value(old) if old and (old.exit is not None or old.excerpt) else "unknown"
-    return replace(state, checks=tuple((baselines | {new.name: new}).values())), was, probes.value(new)
+    now = probes.value(new) + " (it differs beyond this excerpt)" * (new != old and probes.value(new) == was)
+    return replace(state, checks=tuple((baselines | {new.name: new}).values())), was, now
 
 
 def _moved_fact(name: str, old: State, fresh: State) -> tuple[State, str, str]:

@@ -3,6 +3,7 @@
 import os
 import shlex
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,8 @@ from sessionloop.project import Project
 
 CALL = "hook git pre-push"
 _MARK = b"# Installed by sessionloop."
-_CHAINED = "pre-push.before-sessionloop"
+# Hooks find their work by their own name and their neighbours, so the old one keeps both, at the same depth.
+_CHAINED = "hooks.before-sessionloop/pre-push"
 # pre-commit moves the hook that it finds to this name, and goes on calling it.
 _LEGACY = "pre-push.legacy"
 _ADVICE = {
@@ -122,23 +124,30 @@ def install(project: Project) -> str:
     place = site(project)
     if place.manager:
         return place.advice if problem(project, place) else ""
-    chained, content = place.hook.with_name(_CHAINED), files.read(place.hook) or b""
+    chained, content = place.hook.parent.parent / _CHAINED, files.read(place.hook) or b""
     if os.path.lexists(place.hook) and _MARK not in content:
         if CALL.encode() in content:
             return ""
         if os.path.lexists(chained):
             raise Failure(f"{place.hook} was replaced, and an older hook waits in {chained}", "join or remove one")
         project.writer.move(place.hook, chained)
+        for name in files.names_in(place.hook.parent) if not project.writer.dry_run else ():
+            with suppress(OSError):
+                chained.with_name(name).symlink_to(Path("..", place.hook.parent.name, name))
     project.writer.put(place.hook, _shim(), mode=0o755)
     return ""
 
 
 def uninstall(project: Project) -> str:
     place = site(project)
-    chained = place.hook.with_name(_CHAINED)
+    chained = place.hook.parent.parent / _CHAINED
     if _MARK in (files.read(place.hook) or b""):
         if os.path.lexists(chained):
             project.writer.move(chained, place.hook)
+            with suppress(OSError):
+                for link in filter(Path.is_symlink, chained.parent.iterdir()) if not project.writer.dry_run else ():
+                    link.unlink()
+                chained.parent.rmdir()
         else:
             project.writer.remove(place.hook)
     return (

@@ -45,7 +45,7 @@ def release(project: Project, name: str) -> Resource:
         known = resources.every(project)
         for path, resource in known.items():
             if resource.name == name:
-                project.writer.remove(project.path(path))
+                resources.remove(project, path)
                 return resource
     raise BadInput(f"no resource is named {name}", text.nearest(name, [one.name for one in known.values()]))
 

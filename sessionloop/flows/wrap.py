@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from sessionloop import markdown, text
-from sessionloop.checks import policy, probes
+from sessionloop.checks import file_drift, history_drift, policy, probes
 from sessionloop.checks.stop_gate import Look, Moment
 from sessionloop.errors import Failure, WriteFailed
 from sessionloop.flows import (
@@ -26,6 +26,7 @@ from sessionloop.flows.notes import safe_text
 from sessionloop.flows.stop import Stop
 from sessionloop.flows.tracks import Origin
 from sessionloop.git import status
+from sessionloop.model.check import Verdict
 from sessionloop.model.finding import Finding, blocking
 from sessionloop.model.handoff import Baseline, Handoff, Override, Status
 from sessionloop.model.notes import Notes, Request
@@ -127,9 +128,11 @@ def _baselines(project: Project, known: dict[str, Baseline], answers: list[probe
         name = answer.probe.name
         if problem := answer.problem:
             project.warn(f"the check {name} keeps its baseline: {problem.message} ({problem.fix})")
-        if new := probes.moved(answer, baselines.get(name)):
+        if new := probes.moved(answer, baselines.get(name), tolerant=True):
             if new.exit and new != baselines.get(name):
-                project.warn(f"the check {name} fails now, and that is its baseline: {probes.value(new)}")
+                project.warn(
+                    f"the check {name} fails at the repo's root, and that is its baseline: {probes.value(new)}"
+                )
             baselines[name] = new
     return tuple(baselines.values())
 
@@ -164,6 +167,7 @@ def _compose(project: Project, found: handoffs.Found, request: Request, options:
         worktree=owned.worktree_mark(project) if overridden else state.worktree,
         wrap=text.digest(old and old.wrap, state.time, state.head, request, project.root),
         notes=text.digest(request.notes, size=8),
+        prose=after.prose_mark,
     )
     state = replace(state, plan=plan.name if plan and replace(after, state=state).unfinished else "")
     after = replace(
@@ -173,6 +177,11 @@ def _compose(project: Project, found: handoffs.Found, request: Request, options:
         parked=tracks.parked(project, parking, plan.name if plan else ""),
     )
     facts = [f"Parked {one.task} as {one.name}" for one in parking]
+    if old and not (is_still or cause):
+        rows = [next(history_drift.commits_and_branch(project, old, world.snapshot, is_record))]
+        rows += [file_drift.drift(project, old, world.snapshot, is_record)] if old.dirty else []
+        gone = [one for one in rows if one.verdict is Verdict.CONCERNING]
+        facts += [f"Drift that this wrap accepts: {one.message} (was {one.was}, now {one.now})" for one in gone]
     facts += entry.moves(probes.recorded(before), state.checks)
     replaced = compose.replaced(project, before, after, request, switch=switch)
     replaced = text.union(drafts.unjournaled(project), replaced, remember.left_over(notes, is_skipped=bool(cause)))

@@ -1,7 +1,6 @@
 """What changed between commits. The git program gives it, many times faster than libgit2."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -74,11 +73,9 @@ def versions(repo: Repo, tip: str, since: str | None, wanted: Sequence[str]) -> 
 
 
 def header_path(header: bytes) -> str:
-    """The new path of a file in a patch that was made with --no-prefix."""
+    """The path of a file in a patch that was made with --no-prefix and --no-renames."""
     first = header.split(b"\n", 1)[0]
-    if moved := re.search(rb"\n(?:rename|copy) to (.*)", header):
-        name = moved[1]
-    elif first.startswith(b"diff --git "):
+    if first.startswith(b"diff --git "):
         both = first.removeprefix(b"diff --git ")
         name = both[len(both) // 2 + 1 :]
     else:

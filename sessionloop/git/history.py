@@ -49,11 +49,6 @@ def contains(history: History, tip: str, commit: str) -> bool:
     return tip == commit or history.merge_base(tip, commit) == commit
 
 
-def file_at(history: History, commit: str, path: str) -> bytes | None:
-    id = history.entries(commit, path).get(path)
-    return history.blob(id) if id else None
-
-
 class ProgramHistory:
     def __init__(self, repo: Repo) -> None:
         self._repo = repo

@@ -11,18 +11,23 @@ from sessionloop.git.discover import Repo
 
 # A combined diff shows what a merge itself adds. Files that git calls binary (by content, by size, or by a
 # `-diff` attribute) show only their ids, and are read as blobs: `--text` would load them whole.
-_LOG = "log --stdin -c --root --no-notes --format=%x01%H"
-_PATCH = "-p -U0 --irreversible-delete --find-renames -l1000"
+_LOG = "log --stdin -c --root --no-notes"
+_PATCH = "-p -U0 --irreversible-delete --no-renames"
+# The message is indented, so that no line of it can pass for a header.
+_FORMAT = "--format=%x01%H%n%w(0,1,1)%B"
 _MOST_AT_ONCE = 32 << 20
 _HEADER = re.compile(rb"\n(?:\x01[0-9a-f]{40,64}|diff --(?:git|combined) [^\n]*)")
 _LONGEST_HEADER = 1 << 14
 
 
 class Version(NamedTuple):
+    """A file as a commit has it, with its blobs in the parents. An empty `path` means the commit's message."""
+
     commit: str
     path: str
     blob: str
     before: tuple[str, ...]
+    is_binary: bool = True
 
 
 class Sifter:
@@ -46,7 +51,7 @@ class Sifter:
         ]
 
     def _sifted(self, places: Callable[[bytes], Iterable[int]], without: Sequence[str]) -> Iterator[Version]:
-        words = [*blobs.SMALL_MEMORY, *_LOG.split(), *_PATCH.split(), *program.DIFF_FLAGS]
+        words = [*blobs.SMALL_MEMORY, *_LOG.split(), *_PATCH.split(), _FORMAT, *program.DIFF_FLAGS]
         words += ["--full-history", "--", *(f":(exclude,literal){path}" for path in without)] if without else []
         child = program.start(
             self._repo, words, feeds=True, online=True, most_bytes=0 if without else _MOST_AT_ONCE
@@ -61,20 +66,29 @@ class Sifter:
                     is_told = True
                     yield from _version(commit, header)
                 for number, found in enumerate(marks, 1):
+                    is_told = number in hit
                     if found[0][1] == 1:
                         commit, header = found[0][2:].decode(), b""
-                        continue
-                    self._headers.add(found[0][1:])
-                    is_told = number in hit
-                    if is_told or number == len(marks):
-                        rest = block[found.start() + 1 : found.start() + _LONGEST_HEADER]
-                        header = re.split(rb"\n(?:@@|diff --|\x01)", rest, maxsplit=1)[0]
+                    else:
+                        self._headers.add(found[0][1:])
+                        if is_told or number == len(marks):
+                            rest = block[found.start() + 1 : found.start() + _LONGEST_HEADER]
+                            header = re.split(rb"\n(?:@@|diff --|\x01)", rest, maxsplit=1)[0]
                     if is_told:
                         yield from _version(commit, header)
 
     def _large_versions(self) -> list[Version]:
         """Every version of each path that is, or was, too large for a patch."""
-        words = [*blobs.SMALL_MEMORY, *_LOG.split(), "-z", "--raw", "--no-abbrev", "--no-renames", "--no-relative"]
+        words = [
+            *blobs.SMALL_MEMORY,
+            *_LOG.split(),
+            "--format=%x01%H",
+            "-z",
+            "--raw",
+            "--no-abbrev",
+            "--no-renames",
+            "--no-relative",
+        ]
         fields, commit, found = iter(program.fields(program.run(self._repo, *words, stdin=self._revisions))), "", []
         for field in fields:
             if field.startswith("\x01"):
@@ -107,10 +121,16 @@ def _overlapping(blocks: Iterable[bytes]) -> Iterator[tuple[bytes, int]]:
 
 
 def _version(commit: str, header: bytes) -> Iterator[Version]:
+    if commit and not header:
+        yield Version(commit, "", "", ())
     ids = re.search(rb"\nindex ([0-9a-f,]+)\.\.([0-9a-f]+)", header)
     if ids and ids[2].strip(b"0") and not re.search(rb"(?m)^(?:index|mode|new).*[ .]160000$", header):
         before = tuple(id for id in ids[1].decode().split(",") if id.strip("0"))
-        yield Version(commit, diffs.header_path(header), ids[2].decode(), before)
+        yield Version(commit, diffs.header_path(header), ids[2].decode(), before, b"\nBinary files " in header)
+
+
+def message(repo: Repo, commit: str) -> bytes:
+    return program.run(repo, "log", "-n1", "--format=%B", commit, "--")
 
 
 def known(repo: Repo, ids: Sequence[str]) -> dict[str, str]:

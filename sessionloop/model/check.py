@@ -28,6 +28,7 @@ class Check:
     tolerance: str = field(default="", metadata={"doc": "For `number`: an amount, or a share like `5%`."})
     expect: str | None = field(default=None, metadata={"doc": "What stdout must be. It needs no baseline."})
     mask: tuple[str, ...] = field(default=(), metadata={"doc": "Regular expressions for more parts to ignore."})
+    exact: bool = field(default=False, metadata={"doc": "Do not mask durations, ages and timestamps."})
     timeout: float = field(default=30, metadata={"doc": "Seconds, after which its process group is ended."})
     preset: Literal["terraform", "opentofu", "kubernetes", "helm", "pulumi"] | None = field(
         default=None, metadata={"doc": "In place of `run`; see [gates](gates.md#presets)."}

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
+from sessionloop import text
 from sessionloop.model.snapshot import Upstream
 
 
@@ -69,6 +70,7 @@ class State:
     worktree: str = ""
     wrap: str = ""
     wrapped_head: str | None = None
+    prose: str = ""
     notes: str = ""
 
 
@@ -101,6 +103,11 @@ class Handoff:
     def steps(self) -> tuple[str, ...]:
         """All that is left of the main track: the next steps, then the open tasks."""
         return self.next + tuple(task.title for task in self.tasks if task.is_open)
+
+    @property
+    def prose_mark(self) -> str:
+        """Equal to the state's `prose` while the story is the one that a wrap put in the journal."""
+        return text.digest(self.summary, self.stopped_at, size=6)
 
     @property
     def unfinished(self) -> bool:

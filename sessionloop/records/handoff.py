@@ -15,6 +15,8 @@ NAME = owned.HANDOFF
 ARCHIVE = ".sessionloop/archive"
 VERSION = 1
 _STATE_HEADING = "Recorded state"
+CONFLICTED = "it has a merge conflict"
+_CONFLICT = r"(?ms)^<{7} [^\n]*\n(.*?)(?:^\|{7}.*?)?^={7}\n(.*?)^>{7} [^\n]*\n"
 _BOXES = {"pending": "[ ] ", "in_progress": "[~] ", "completed": "[x] "}
 
 
@@ -38,6 +40,8 @@ def read(project: Project) -> Found:
 
 def of(file: TextFile, path: str = NAME) -> Found:
     content = text.clean(file.text)
+    if "\n=======\n" in content and re.search(_CONFLICT, content) and re.search(r"(?m)^sessionloop: \d", content):
+        return Found(_both_sides(content), path, file, CONFLICTED)
     marks = list(re.finditer(rf"(?im)^## +{_STATE_HEADING} *$", content))
     if not marks and not _lost_only_its_state(content):
         from sessionloop.records import foreign_handoff
@@ -56,9 +60,17 @@ def of(file: TextFile, path: str = NAME) -> Found:
             problem = ""
         except BadInput as error:
             problem = f"its Recorded state is damaged ({error.cause})"
-    if re.search("(?m)^<{7} ", content) and re.search("(?m)^>{7} ", "\n".join(markdown.visible(file.lines))):
-        state, problem = None, "it has a merge conflict; run `sessionloop resolve`"
     return Found(replace(_prose(preamble, sections, start), state=state), path, file, problem)
+
+
+def _both_sides(content: str) -> Handoff:
+    """Our side of a conflicted handoff, with the lists of theirs. It has no state."""
+    sides = (re.sub(r"(?m)^[<>]{7} .*\n", "", re.sub(_CONFLICT, side, content)) for side in (r"\1", r"\2"))
+    ours, theirs = (of(TextFile(side.encode())).handoff for side in sides)
+    lists = {
+        name: text.union(getattr(ours, name), getattr(theirs, name)) for name in ("next", "blockers", "threads")
+    }
+    return replace(ours, state=None, next=lists["next"], blockers=lists["blockers"], threads=lists["threads"])
 
 
 def _lost_only_its_state(content: str) -> bool:

@@ -162,9 +162,15 @@ def handoff(versions: Sequence[TextFile]) -> Merged | None:
         preamble=markdown.paragraphs(*_lists([base.preamble], [newer.preamble], [older.preamble], str)),
         parked=parked,
     )
-    if older.state.kind != "wrap" and older.summary not in (base.summary, newer.summary):
-        # A checkpoint's summary is in no journal.
-        both = replace(both, summary=markdown.paragraphs(newer.summary, older.summary))
+    if older.state.prose != older.prose_mark:
+        # This story comes from a checkpoint or a hand edit, so it is in no journal.
+        summary = text.without([older.summary], [base.summary, newer.summary])
+        stopped = text.without([older.stopped_at], [base.stopped_at, newer.stopped_at])
+        both = replace(
+            both,
+            summary=markdown.paragraphs(newer.summary, *summary),
+            stopped_at=markdown.paragraphs(newer.stopped_at, *stopped),
+        )
     was = base.state.checks if base.state else ()
     moved = {one.name: one for side in (older.state, newer.state) for one in side.checks if one not in was}
     checks = _lists(was, newer.state.checks, older.state.checks, lambda check: check.name)

@@ -1,13 +1,16 @@
 """Things outside git that must not be forgotten: one small file each, so that two people never conflict."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from sessionloop import clock, files, shapes, text, yamlio
-from sessionloop.errors import Failure
+from sessionloop.errors import BadInput, Failure
 from sessionloop.project import Project
 
 FOLDER = ".sessionloop/resources"
 VERSION = 1
+# A copy of those added here, which a stash or another branch cannot take away.
+_OWN = "resources.json"
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,16 @@ def every(project: Project) -> dict[str, Resource]:
             found[path] = shapes.build(Resource, raw, path, strict=False)
             if str(raw.get("sessionloop", VERSION)) != str(VERSION):
                 raise Failure(f"{path} is in a newer format than this sessionloop reads", "upgrade sessionloop")
+    for path, raw in project.local.get(_OWN).items():
+        with suppress(BadInput):
+            found.setdefault(path, shapes.build(Resource, raw, _OWN, strict=False))
     return found
+
+
+def remove(project: Project, path: str, *, listed: bool = True) -> None:
+    project.writer.remove(project.path(path), listed=listed)
+    if path in (own := project.local.get(_OWN)):
+        project.local.put(_OWN, {other: raw for other, raw in own.items() if other != path})
 
 
 def write(project: Project, resource: Resource) -> None:
@@ -45,4 +57,7 @@ def write(project: Project, resource: Resource) -> None:
     slug = text.slug(resource.name, "resource", 40)
     slug += "" if slug == resource.name else "-" + text.digest(resource.name, size=4)
     content = yamlio.dump({"sessionloop": VERSION, **shapes.plain(resource)})
-    project.write(known[0] if known else f"{FOLDER}/{slug}.yaml", content.encode())
+    path = known[0] if known else f"{FOLDER}/{slug}.yaml"
+    project.write(path, content.encode())
+    with project.best_effort():
+        project.local.put(_OWN, {**project.local.get(_OWN), path: shapes.plain(resource)})

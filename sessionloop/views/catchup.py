@@ -81,7 +81,7 @@ def context(result: Catchup, *, brief: bool) -> str:
             3,
             "`sessionloop resume`",
         ),
-        section("Kept resources", _short(result.resources), 3),
+        section("Resources", _short(result.resources), 3),
         f"{found.path} says:\n{indented(whole)}" if unread else "",
         result.unattended and f"Since then, unattended:\n{indented(_cut(result.unattended, 20, _CONTEXT))}",
         section("Commits since" if since.known else "Last commit", commits),

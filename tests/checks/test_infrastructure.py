@@ -135,3 +135,9 @@ def test_a_resource_blocks_only_its_own_clone_and_can_be_kept(repo, at, tmp_path
     assert "delete-vm gpu" in repo.read(HANDOFF) and "gpu, until 2026-03-01T17:00" in repo.ok("catchup").stdout
     at("2026-03-01T17:01:00Z")
     assert repo.rules() == {"resource"}
+
+
+def test_a_stash_does_not_hide_a_resource(repo):
+    repo.ok("resource", "add", "gpu")
+    repo.git("stash", "-qu")
+    assert repo.rules() == {"resource"} and "gpu is not released" in repo.ok("catchup").stdout

@@ -106,7 +106,18 @@ def test_sample_ledgers(repo, name, saved):
     before, listed = repo.files(), repo.json("decisions")
     assert (listed["ledger"], len(listed["decisions"])) == (expect["ledger"], expect["count"])
     assert [one["id"] for one in listed["decisions"] if one["status"] == "superseded"] == expect["superseded"]
-    added = repo.json("decide", "A brand new choice", "--context", "For größe")
+    words = (
+        "decide",
+        "A brand new choice",
+        "--context",
+        "For größe\nWhy: a | b",
+        "--rejected",
+        "X",
+        "--rejected",
+        "Y",
+    )
+    added = repo.json(*words)
+    assert repo.json(*words)["repeat"]
     assert added["warnings"] == [] and (added["id"] == expect["next_id"] or not (is_file or expect["next_id"]))
     assert [one["title"] for one in repo.json("decisions")["decisions"]][expect["count"] :] == [
         "A brand new choice"
@@ -195,3 +206,20 @@ def test_init_records_the_ledger_and_keeps_comments(repo):
         repo.files()[".sessionloop/config.yaml"]
         == b"# Mine\r\ndirty: refuse  # strict\r\nledger: docs/DECISIONS.md\r\n"
     )
+
+
+@pytest.mark.parametrize(
+    "first, second",
+    [
+        (["Use C"], ["Use C++"]),
+        (["Python >= 3.11"], ["Python <= 3.11"]),
+        (["Cache", "--decision", "Do not use Redis"], ["Cache", "--decision", "use Redis"]),
+        (["Q", "--reversibility", "irreversible"], ["Q", "--reversibility", "reversible"]),
+    ],
+)
+def test_a_decision_that_only_looks_alike_is_no_repeat(repo, first, second):
+    assert [repo.json("decide", *words)["id"] for words in (first, second, second)] == [
+        "AD-001",
+        "AD-002",
+        "AD-002",
+    ]

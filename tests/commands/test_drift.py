@@ -164,6 +164,8 @@ def test_a_real_pytest_run_does_not_drift(repo):
         ("Fri Dec 25 08:41:15 UTC 2026", "Sat Jan  2 10:00:00 UTC 2027", True),
         ("at 2026-01-02T03:04:05.678Z", "at 2026-02-03T04:05:06Z", True),
         ("3 passed in 1s", "2 passed in 1s", False),
+        ("retention=7d", "retention=90d", False),
+        ("123456d", "998877d", False),
         ("cpu 500m", "cpu 250m", False),
         ("image v1.2.3d", "image v1.2.4d", False),
         ("retention 30 days", "retention 7 days", False),
@@ -221,3 +223,28 @@ def test_damaged_state_is_inconclusive_and_the_prose_is_still_shown(repo):
     assert repo.verdicts()["handoff"] == "inconclusive"
     assert "Next: Still here" in repo.ok("catchup").stdout
     assert repo.json("wrap")["next"] == ["Still here"] and repo.verdicts()["echo 1"] == "matched"
+
+
+def test_a_wrap_journals_the_drift_that_it_accepts(repo):
+    repo.commit("Work", {"work.py": "work\n"})
+    repo.write("precious.py", "x\n")
+    repo.ok("wrap")
+    repo.run("sh", "-c", "git reset -q --hard HEAD~; rm precious.py")
+    repo.ok("wrap")
+    assert "missing from work.py" in repo.read(JOURNAL) and "vanished: precious.py" in repo.read(JOURNAL)
+
+
+def test_a_rebase_over_a_rename_keeps_the_work(topic):
+    for step in ("switch -q main", "mv lib.py moved.py", "commit -qm Move", "switch -q topic", "rebase -q main"):
+        topic.git(*step.split())
+    assert topic.verdicts()["history"] == "expected"
+
+
+def test_a_duration_can_be_the_number_and_a_small_step_moves_no_baseline(repo):
+    repo.config("checks: {p99: {run: cat .git/n, compare: number, tolerance: 10%}}")
+    repo.ok("trust", "--yes")
+    for said, is_repeat in (("120ms", False), ("125ms", True)):
+        repo.write(".git/n", f"p99 {said}")
+        assert repo.json("wrap")["repeat"] is is_repeat
+    repo.write(".git/n", "p99 135ms")
+    assert repo.verdicts()["p99"] == "concerning"

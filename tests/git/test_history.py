@@ -31,7 +31,7 @@ def test_refs_ancestry_and_blobs(repo, opened):
     assert [one[:3] for one in read.commits(main, topic, 5)] == [(main, "Two lines", "Test Writer")]
     assert read.refs() == {"refs/heads/main": main, "refs/heads/topic": topic}
     assert list(read.entries(main, "docs")) == ["docs/a.md"] and read.entries(topic, "docs") == {}
-    assert history.file_at(read, main, "docs/a.md") == b"a\n" and read.blob("f" * 40) is None
+    assert read.blob(read.entries(main, "docs/a.md")["docs/a.md"]) == b"a\n" and read.blob("f" * 40) is None
     repo.git("switch", "-q", "--detach")
     assert opened(repo).branch() is None
 

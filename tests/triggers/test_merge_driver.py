@@ -52,6 +52,7 @@ def test_a_clone_without_the_driver_resolves_the_same_way(diverged):
     diverged.ok("uninstall", "git")
     assert diverged.run("git", "merge", "origin/main").exit_code == 1
     assert "sessionloop resolve" in diverged.ok("catchup").stdout
+    assert diverged.json("catchup")["next"] == ["My step", "Their step"]
     assert diverged.json("resolve")["settled"] == [LEDGER, HANDOFF, JOURNAL]
     diverged.git("commit", "-q", "--no-edit")
     assert_merged(diverged)
@@ -97,3 +98,10 @@ def test_files_that_both_sides_began(repo):
     repo.git("merge", "-q", "--no-edit", "one")
     assert [one["id"] for one in repo.json("decisions")["decisions"]] == ["AD-001", "AD-002"]
     assert "Step one" in repo.read(HANDOFF) and "Step two" in repo.read(HANDOFF)
+
+
+def test_prose_that_is_in_no_journal_comes_along(diverged):
+    diverged.edit(HANDOFF, "\nMine\n", "\nMine, and a line by hand\n")
+    diverged.commit()
+    diverged.git("merge", "origin/main")
+    assert "a line by hand" in diverged.read(HANDOFF)

@@ -232,3 +232,36 @@ def test_pre_commit_that_comes_later_keeps_our_hook_running(hooked):
     assert hooked.sessionloop("doctor").exit_code == 0
     hooked.ok("uninstall", "git")
     assert push(hooked).exit_code == 0
+
+
+def test_a_hook_that_goes_by_its_name_and_neighbours_still_runs(repo, remote):
+    repo.write(".git/hooks/pre-push", '#!/bin/sh\n. "$(dirname "$0")/$(basename "$0").d/veto"\n', 0o755)
+    repo.write(".git/hooks/pre-push.d/veto", "echo vetoed >&2; exit 1\n")
+    repo.ok("install", "git")
+    repo.commit()
+    assert "vetoed" in push(repo).stderr
+
+
+@pytest.mark.parametrize(
+    "old, content, new", [(".env.example", "A=1\n", ".env"), ("keys/a", LEAK, "prod.cfg")], ids=range(2)
+)
+def test_a_rename_excuses_nothing(hooked, old, content, new):
+    hooked.commit("Harmless", {old: content, ".sessionloop/config.yaml": "allow: {paths: [keys]}"})
+    hooked.git("mv", old, new)
+    assert hooked.rules() == {"secret"}
+    hooked.commit()
+    assert_refused(push(hooked), new)
+
+
+def test_a_message_a_false_image_and_half_a_conflict(hooked):
+    hooked.commit(f"Use {TOKEN}", {"k.png": LEAK, "half.py": conflict().partition("\n")[2]})
+    assert_refused(push(hooked), "in its message", "k.png:2", "half.py:4")
+
+
+def test_settings_that_only_sound_secret_pass(repo):
+    repo.write(
+        ".env.production", "TOKEN_EXPIRY=3600000\nPASSWORD_RESET_URL=https://a.example/r\nCACHE_KEY=shop_cache\n"
+    )
+    assert repo.rules() == set()
+    repo.write(".env.production", "DB_PASSWORD=" + "opensesame\n")
+    assert repo.rules() == {"secret"}
