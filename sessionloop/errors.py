@@ -1,5 +1,7 @@
 """Failures that reach the user as a message, a fix and an exit code."""
 
+import os
+
 REFUSED = 1
 BAD_INPUT = 2
 COULD_NOT = 3
@@ -33,3 +35,14 @@ class WriteFailed(Failure):
             f"could not write {path}: {why}", "make it writable or free some space, then run this again"
         )
         self.path = path
+
+
+def as_failure(error: Exception) -> Failure:
+    """Any error as a message. With SESSIONLOOP_DEBUG set, a fault of ours keeps its traceback."""
+    if isinstance(error, Failure):
+        return error
+    if isinstance(error, OSError):
+        return Failure(f"{error.filename or 'a file'}: {error.strerror}", "check that path")
+    if os.environ.get("SESSIONLOOP_DEBUG"):
+        raise error
+    return Failure(f"a fault in sessionloop: {error!r}", "report it, with the output under SESSIONLOOP_DEBUG=1")

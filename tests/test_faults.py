@@ -152,3 +152,12 @@ def test_the_rules_hold_under_commands_commits_and_merges_in_any_order(repo, at,
             set(found["blockers"]) == {word for word in said[branch] if word.startswith("blocker")} - closed[branch]
         )
         assert "concerning" not in [one["verdict"] for one in found["drift"]]
+
+
+def test_a_fault_of_ours_is_a_message_and_the_notes_are_kept(repo, monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.delenv("SESSIONLOOP_DEBUG")
+        patched.setattr("sessionloop.flows.classify.classify", None)
+        result = repo.sessionloop("wrap", "--next", "Keep me")
+    assert result.exit_code == 3 and "a fault in sessionloop" in result.stderr
+    assert repo.json("wrap")["next"] == ["Keep me"]

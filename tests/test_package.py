@@ -2,7 +2,7 @@ import os
 import sys
 import zipfile
 
-from tests.support import ROOT, Repo
+from tests.support import ROOT, Repo, tool
 
 
 def test_a_wheel_built_from_the_sdist_runs_with_its_own_files(repo, tmp_path):
@@ -38,3 +38,7 @@ def test_hooks_import_neither_click_nor_pygit2(repo):
             "hook", *words, stdin=stdin, env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
         ).stderr
         assert "stop_gate" in imported and "click" not in imported and "pygit2" not in imported
+
+
+def test_the_real_pre_commit_accepts_our_manifest():
+    assert Repo(ROOT).run(tool("pre-commit"), "validate-manifest", ".pre-commit-hooks.yaml").exit_code == 0

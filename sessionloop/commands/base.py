@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from sessionloop import output, text
-from sessionloop.errors import Failure
+from sessionloop.errors import Failure, as_failure
 from sessionloop.git import discover
 from sessionloop.project import Project
 from sessionloop.views import reply
@@ -37,10 +37,10 @@ def command(
                 project = Project(_repo(needs_repo(options)), dry_run=dry_run)
                 project.progress = output.progress
                 answer = function(project, **options)
-            except OSError as error:
-                answer = failed(Failure(f"{error.filename or 'a file'}: {error.strerror}", "check that path"))
-            except Failure as failure:
-                answer = failed(failure)
+            except click.Abort:
+                raise
+            except Exception as error:
+                answer = failed(as_failure(error))
             return _emit(answer, project, as_json)
 
         made: click.Command = click.command(epilog=epilog(*examples), **more)(run)

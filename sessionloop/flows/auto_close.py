@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from sessionloop import clock
 from sessionloop.errors import Failure
-from sessionloop.flows import archive, compose
+from sessionloop.flows import archive, compose, shutdown
 from sessionloop.model.handoff import Handoff
 from sessionloop.project import Project
 from sessionloop.records import activity, sessions
@@ -26,7 +26,7 @@ def close(project: Project, wanted: list[Session], reason: str) -> Closed:
     with project.lock():
         for id in [session.id for session in wanted]:
             for session in (one for one in sessions.in_flight(project) if one.id == id):
-                archive.shut_down(project, session)
+                shutdown.run(project, session)
                 handoff = Handoff()
                 with project.best_effort():
                     handoff = compose.previous(project).handoff

@@ -27,15 +27,11 @@ _IN_HANDOFF = "summary task stopped_at notes goal last_message next blockers ope
 def checkpoint(project: Project, notes: Notes, *, taking_up: Plan | None = None) -> Stop:
     look = Look(project)
     request = stop.accepted(project, Request(notes))
-    try:
+    with stop.keeping_notes(project, Request(Notes()) if taking_up else request):
         findings = policy.applied(project.config, look.findings(Moment.GLANCE))
         first = _first_baselines(project, request)
         with project.lock():
             result = _record(project, request, look.snapshot, first, taking_up)
-    except Failure as failure:
-        if request.notes != Notes() and taking_up is None:
-            stop.keep_despite(project, request, failure)
-        raise
     return replace(result, findings=tuple(replace(one, severity=Severity.WARN) for one in findings))
 
 

@@ -16,18 +16,18 @@ def prepared(
     """The session that this wrap closes, the request as the quality check leaves it, and that check's findings."""
     if skip or not (required or project.local.names(activity.SESSIONS)):
         return "", request, []
-    from sessionloop.flows import archive, session
+    from sessionloop.flows import quality, session
     from sessionloop.records import sessions
 
     if not (required or sessions.in_flight(project)):
         return "", request, []
     current, notes = session.current(project, id), request.notes
-    missing = [f"A claimed artifact is missing: {claim}" for claim in archive.missing_artifacts(project, notes)]
+    missing = [f"A claimed artifact is missing: {claim}" for claim in quality.missing_artifacts(project, notes)]
     project.warnings += missing
     request = replace(request, notes=replace(notes, blockers=(*notes.blockers, *missing)))
     whole = stop.with_draft(project, request)
     coming = compose.prose(compose.previous(project).handoff, whole, switch=False, finishing=whole.complete)
-    return current.id, request, archive.quality(whole.notes, coming, refusing=required)
+    return current.id, request, quality.flaws(whole.notes, coming, refusing=required)
 
 
 def outlived_a_wrap(project: Project, id: str) -> bool:
@@ -48,7 +48,7 @@ def wind_down(project: Project, id: str, counted: tuple[str, int | None], repos:
     """
     if not id:
         return
-    from sessionloop.flows import archive
+    from sessionloop.flows import shutdown
     from sessionloop.records import sessions
 
     for session in (one for one in sessions.in_flight(project) if one.id == id):
@@ -56,7 +56,7 @@ def wind_down(project: Project, id: str, counted: tuple[str, int | None], repos:
         with project.lock():
             tokens = sessions.share_of_tokens(project, id, counted[0], counted[1]) if counted[1] else session.tokens
             sessions.save(project, replace(session, tokens=tokens, before=(*session.before, *more)))
-        archive.shut_down(project, session)
+        shutdown.run(project, session)
 
 
 def finish(project: Project, id: str, notes: Notes, handoff: Handoff) -> None:

@@ -1,9 +1,12 @@
 """What the ways to stop share: how the notes come in, and the result."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
 from sessionloop import shapes, yamlio
-from sessionloop.errors import Failure
+from sessionloop.errors import as_failure
+from sessionloop.files import Busy
 from sessionloop.flows import notes as intake
 from sessionloop.model.decision import Decision
 from sessionloop.model.finding import Finding
@@ -52,15 +55,22 @@ def as_text(request: Request) -> str:
 
 def keep(project: Project, request: Request) -> str:
     """Save the notes as a draft. Returns them as text if that failed."""
-    with project.lock():
+    is_safe = False
+    with suppress(Busy), project.lock():
         request = with_draft(project, request)
         is_safe = request == Request(Notes()) or drafts.save(project, drafts.Draft(request))
     return "" if is_safe else as_text(request)
 
 
-def keep_despite(project: Project, request: Request, failure: Failure) -> None:
-    """Save the notes of a stop that failed, and say so in its message."""
-    if request.notes != Notes():
-        unsaved = keep(project, replace(request, drop_checks=()))
+@contextmanager
+def keeping_notes(project: Project, request: Request) -> Iterator[None]:
+    """If the stop fails, for whatever reason, its notes are saved and its message says so."""
+    try:
+        yield
+    except Exception as error:
+        if request.notes == Notes():
+            raise
+        failure, unsaved = as_failure(error), keep(project, replace(request, drop_checks=()))
         kept = "Your notes are kept for the next wrap."
         failure.fix += f"\n\nYour notes could not be saved:\n{unsaved}" if unsaved else f"\n\n{kept}"
+        raise failure from None

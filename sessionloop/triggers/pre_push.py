@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from sessionloop import text
-from sessionloop.errors import COULD_NOT, Failure
+from sessionloop.errors import COULD_NOT, as_failure
 from sessionloop.flows import push
 from sessionloop.git import discover
 from sessionloop.model.finding import blocking, could_not_look
@@ -47,8 +47,7 @@ def run(arguments: list[str], *, under_pre_commit: bool) -> int:
         project = Project(_repo(), dry_run=True, in_hook=True)
         found = push.before_push(project, *(_from_pre_commit() if under_pre_commit else _from_git(arguments)))
     except Exception as error:
-        cause = error if isinstance(error, Failure) else f"{type(error).__name__}: {error}"
-        remark(blocks(f"Push stopped: sessionloop could not check it.\n  {cause}", _UNCHECKED))
+        remark(blocks(f"Push stopped: sessionloop could not check it.\n  {as_failure(error)}", _UNCHECKED))
         return COULD_NOT
     remark(lines(*(f"warning: {warning}" for warning in [*project.warnings, *findings.warnings(found)])))
     if could_not_look(found):

@@ -1,0 +1,50 @@
+"""Files that released versions wrote must open whole. The samples in formats/ are never edited."""
+
+import shutil
+
+import pytest
+
+from tests.support import HANDOFF, JOURNAL, ROOT, Repo
+
+
+@pytest.fixture
+def version_1(repo, home, at):
+    sample = ROOT / "tests/formats/1"
+    repo.ok("decide", "Makes the approvals file", "--check", "false")
+    shutil.copy(sample / "approved.json", next((home / ".local/state/sessionloop/approved").iterdir()))
+    repo.write("replicas.txt", "3\n")
+    for part, target in (
+        ("repo", repo.path),
+        ("local", repo.path / ".sessionloop/local"),
+        ("memory", home / ".wrap"),
+    ):
+        shutil.copytree(sample / part, target, dirs_exist_ok=True)
+    repo.write(".sessionloop/local/.gitignore", "*\n")
+    Repo(home).write(".config/sessionloop/config.yaml", "memory_scope: all\n")
+    at("2026-03-03T09:00:00Z")
+    return repo
+
+
+def test_version_1_is_read_whole(version_1):
+    found = version_1.json("catchup")
+    assert (found["task"], found["summary"]) == ("Backfill invoices", "2023 is loaded\n# not a heading")
+    assert (found["next"], found["blockers"]) == (["Load 2024", "Reconcile", "Check totals"], ["No export key"])
+    assert (found["draft"]["next"], found["journal"]) == (["A refused step"], ["2026-03-01 — 2023 is loaded"])
+    assert "Fix login" in found["unattended"] and "gpu-box" in found["resources"][0] and found["warnings"] == []
+    assert [(one["status"], one["affects"], one["check"], one["revisit"]) for one in found["decisions"]] == [
+        ("superseded", [], None, None),
+        ("active", ["billing/**"], "true", "2026-04-01"),
+    ]
+    assert version_1.verdicts()["cat replicas.txt"] == version_1.verdicts()["AD-002"] == "matched"
+    assert [one["next"] for one in version_1.json("resume")["plans"]] == ["Freeze the clock"]
+    assert version_1.json("goal", "next")["goal"] == "Verify 2024"
+    assert [len(version_1.json("memory")[kind]) for kind in ("episodes", "reflections", "insights")] == [1, 1, 1]
+    [report] = version_1.json("session", "list")["sessions"]
+    assert (report["id"], report["tokens"], report["cost_usd"]) == ("S-001", 18000, 0.42)
+    assert version_1.json("heartbeat")["closed"] == ["S-002"]
+
+
+def test_version_1_is_carried_on(version_1):
+    entry = version_1.read(JOURNAL).partition("\n## ")[2]
+    assert version_1.json("wrap")["next"] == ["A refused step", "Check totals"]
+    assert entry in version_1.read(JOURNAL) and "Mind the time zone" in version_1.read(HANDOFF)
