@@ -68,7 +68,7 @@ def drawn(lines):
     )
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="870" height="{18 * len(lines) + 10}" font-size="13" '
-        'font-family="Menlo, Consolas, DejaVu Sans Mono, monospace" fill="#c9d1d9">\n'
+        'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" fill="#c9d1d9">\n'
         f'<rect width="100%" height="100%" rx="8" fill="#0d1117"/>\n{rows}\n</svg>\n'
     )
 

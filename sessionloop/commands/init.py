@@ -15,4 +15,6 @@ def main(project: Project, no_hooks: bool) -> Reply:
     """
     started = setup.init(project, hooks=not no_hooks)
     words = lines(f"Ledger: {started.ledger}", base.wrote(project) or "Everything was already set up.")
+    if any(not path.startswith(".git/") for path in project.writer.paths) and not project.writer.dry_run:
+        words += "\nCommit the config and .gitattributes to share them."
     return Reply(blocks(words, started.advice), {"ledger": started.ledger, "advice": started.advice or None})

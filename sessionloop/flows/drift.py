@@ -59,7 +59,9 @@ def drift(project: Project, *, verify: bool = True, fetch: bool = False, head: s
     rows += _checks(project, wanted, found.handoff, verify=verify)
     rows.sort(key=lambda one: list(Verdict).index(one.verdict))
     fetched = status.last_fetch(project.repo, snapshot.upstream.name) if snapshot.upstream else None
-    return Report(tuple(rows), found, snapshot, ledger, fetched)
+    return Report(
+        tuple(rows), found, snapshot, ledger, datetime.fromtimestamp(fetched).astimezone() if fetched else None
+    )
 
 
 def _as_if_at(project: Project, snapshot: Snapshot, head: str, state: State | None) -> Snapshot:

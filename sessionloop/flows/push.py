@@ -28,17 +28,20 @@ def before_push(project: Project, remote: str, updates: Sequence[Update]) -> tup
     if not updates:
         return ()
     look = None if project.repo.is_bare else Look(project)
-    present = outgoing.known(project.repo, [id for update in updates for id in update[1:] if id])
+    known = outgoing.begin_known(project.repo, [id for update in updates for id in update[1:] if id])
+    tips = outgoing.begin_remote_tips(project.repo, remote)
+    # The config is read while those run.
+    config, present = project.config, known()
     updates = [
         Update(one.ref, present[one.new], present.get(one.old or "")) for one in updates if one.new in present
     ]
-    had = [*(update.old for update in updates if update.old), *outgoing.remote_tips(project.repo, remote)]
+    had = [*(update.old for update in updates if update.old), *tips()]
     found = _of_commits(project, updates, had)
     if look:
         found += [*_left_behind(project, look.snapshot, updates), *_deploys(project, look.snapshot, updates)]
     lenient = {"resource": Severity.WARN}
-    here = policy.applied(project.config, look.findings(Moment.PUSH), lenient) if look else ()
-    return (*policy.applied(project.config, found), *policy.forgiving(project, here))
+    here = policy.applied(config, look.findings(Moment.PUSH), lenient) if look else ()
+    return (*policy.applied(config, found), *policy.forgiving(project, here))
 
 
 def of_range(project: Project, span: str) -> tuple[Finding, ...]:

@@ -133,23 +133,26 @@ def message(repo: Repo, commit: str) -> bytes:
     return program.run(repo, "log", "-n1", "--format=%B", commit, "--")
 
 
-def known(repo: Repo, ids: Sequence[str]) -> dict[str, str]:
-    """The commit behind each id that this clone has. A tag gives its commit."""
-    asked = "".join(f"{id}^{{commit}}\n" for id in ids).encode()
-    answers = program.run(repo, "cat-file", "--batch-check=%(objectname)", stdin=asked).decode().split("\n")
-    return {id: answer for id, answer in zip(ids, answers, strict=False) if " " not in answer}
+def begin_known(repo: Repo, ids: Sequence[str]) -> Callable[[], dict[str, str]]:
+    """The commit behind each id that this clone has; a tag gives its commit. Returns the function that waits."""
+    child = program.start(repo, ["cat-file", "--batch-check=%(objectname)"], feeds=True)
+
+    def known() -> dict[str, str]:
+        answers = program.finish(child, "".join(f"{id}^{{commit}}\n" for id in ids).encode()).decode().split("\n")
+        return {id: answer for id, answer in zip(ids, answers, strict=False) if " " not in answer}
+
+    return known
 
 
-def remote_tips(repo: Repo, remote: str) -> list[str]:
+def begin_remote_tips(repo: Repo, remote: str) -> Callable[[], list[str]]:
     """What a remote is known to have. `remote` is its name, or a URL that may belong to a named one."""
     names = {remote}
     if "/" in remote or ":" in remote:
-        urls = re.findall(
-            r"(?m)^remote\.(.+)\.\w*url (.*)", program.ask(repo, "config", "--get-regexp", "url$") or ""
-        )
-        names |= {name for name, url in urls if url == remote}
+        settings = program.ask(repo, "config", "--get-regexp", "url$") or ""
+        names |= {name for name, url in re.findall(r"(?m)^remote\.(.+)\.\w*url (.*)", settings) if url == remote}
     patterns = (f"refs/remotes/{name}/" for name in names)
-    return (program.ask(repo, "for-each-ref", "--format=%(objectname)", *patterns) or "").split()
+    child = program.start(repo, ["for-each-ref", "--format=%(objectname)", *patterns])
+    return lambda: program.finish(child).decode().split()
 
 
 def boundary(repo: Repo, tip: str, had: Sequence[str]) -> str | None:

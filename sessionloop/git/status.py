@@ -3,7 +3,6 @@
 import os
 import stat
 from collections.abc import Callable, Sequence
-from datetime import datetime
 from pathlib import Path
 
 from sessionloop.files import MEGABYTE, TEMPORARY_SUFFIX
@@ -100,14 +99,14 @@ def content_hash(path: Path, id_length: int = 40) -> str:
     return hasher.hexdigest()[:12]
 
 
-def last_fetch(repo: Repo, upstream: str) -> datetime | None:
+def last_fetch(repo: Repo, upstream: str) -> float | None:
     """When this clone last heard from the remote: a fetch, a push, or the clone itself."""
     remote = upstream.split("/")[0]
     traces = ("FETCH_HEAD", f"logs/refs/remotes/{upstream}", f"logs/refs/remotes/{remote}/HEAD")
     paths = [folder / trace for folder in (repo.git_dir, repo.common_dir) for trace in traces]
     # A fetch that fails leaves FETCH_HEAD new and empty.
     times = [path.stat().st_mtime for path in paths if path.is_file() and path.stat().st_size]
-    return datetime.fromtimestamp(max(times)).astimezone() if times else None
+    return max(times, default=None)
 
 
 def begin_listing(repo: Repo, suffixes: Sequence[str]) -> Callable[[], list[str]]:

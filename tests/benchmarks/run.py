@@ -20,7 +20,7 @@ import repos
 from repos import git
 
 ROOT = Path(__file__).resolve().parents[2]
-ROUNDS = 15
+ROUNDS = 31
 _counter = itertools.count()
 
 
@@ -137,6 +137,9 @@ def small(scratch):
     for flag in ("--version", "--help"):
         row(f"`{flag}`", Run(repo, f"sessionloop {flag}"), 6)
     row("pre-push hook, 1 commit", pushing(repo, 1), 8)
+    configured = in_use(scratch, "configured", 100, 50)
+    (configured / ".sessionloop/config.yaml").write_text("checks:\n  tests: {run: pytest -q, compare: exit}\n")
+    row("pre-push hook, 1 commit, with checks in the config", pushing(configured, 1), 8)
     talk = repos.transcript(scratch / "talk.jsonl", 20)
     row("prompt hook", hook(repo, "prompt", talk), 4)
     row("shell hook", hook(repo, "shell", talk), 6)
