@@ -93,7 +93,7 @@ def run(words: list[str]) -> int:
         hint = f"\n  fix: see `{context.command_path} --help`" if context else ""
         reply.remark(f"error: {error.format_message()}{hint}")
         if "--json" in (words[: words.index("--")] if "--" in words else words):
-            reply.say_json({"ok": False, "written": [], "reason": error.format_message()})
+            reply.say_json({"ok": False, "written": [], "reason": error.format_message(), "warnings": []})
         return BAD_INPUT
     except click.Abort:
         print("interrupted", file=sys.stderr)

@@ -30,11 +30,10 @@ class BadInput(Failure):
 class WriteFailed(Failure):
     """A file could not be written. It still holds what it held before."""
 
-    def __init__(self, path: str, why: str) -> None:
+    def __init__(self, path: str, why: str, fix: str = "") -> None:
         super().__init__(
-            f"could not write {path}: {why}", "make it writable or free some space, then run this again"
+            f"could not write {path}: {why}", fix or "make it writable or free some space, then run this again"
         )
-        self.path = path
 
 
 def as_failure(error: Exception) -> Failure:

@@ -19,8 +19,8 @@ _OVERLAP = 1 << 13
 _MIDDLE = rb"\n=======\r?\n"
 _ALLOWED = rb"(?:sessionloop|gitleaks):allow"
 _SET_SECRET = (
-    rb"(?im)^(?:export )?(?!\w*public)\w*(?:secret|password|passwd|token|(?:api|access|secret|private)_key)"
-    rb" *= *[\"']?(?![$<{!]|your|change|x{3}|test|dev|\d+$)\S{6,}"
+    rb"(?im)^(?:export )?(?!\w*(?:public|cache|_(?:ur[il]|name|prefix|expir\w+|ttl|length|path|file|id|header) *=))"
+    rb"\w*(?:secret|passw|token|_key)\w* *= *[\"']?(?![$<{!]|your|change|x{3}|test|dev)\S{6,}"
 )
 
 
@@ -62,6 +62,8 @@ def _windows(chunks: Iterable[bytes]) -> Iterator[tuple[bytes, int, int, int]]:
 def _marks(path: str, content: Content) -> list[Mark]:
     marks: list[Mark] = []
     opening, block = None, b""
+    # There, a line of equals signs underlines a heading.
+    is_prose = path.lower().endswith((".md", ".mdx", ".rst", ".adoc"))
     for block, first_line, start, end in _windows(_as_text(content())):
         found = [("secret", hit.kind, hit.start, hit.end) for hit in scan.find(block)]
         if b"<<<<<<<" in block or b">>>>>>>" in block:
@@ -79,9 +81,9 @@ def _marks(path: str, content: Content) -> list[Mark]:
             elif mark.value.startswith(b"<"):
                 opening = mark
                 # A conflict that was half cleaned up by hand still has one marker and the middle line.
-                if re.search(_MIDDLE, block[at:]) and b"\n>>>>>>> " not in block[at:]:
+                if not is_prose and re.search(_MIDDLE, block[at:]) and b"\n>>>>>>> " not in block[at:]:
                     marks.append(mark)
-            elif opening or re.search(_MIDDLE, block[:at]):
+            elif opening or (not is_prose and re.search(_MIDDLE, block[:at])):
                 marks.append(opening._replace(value=opening.value + mark.value) if opening else mark)
                 opening = None
         if len(marks) >= MOST_MARKS:

@@ -22,7 +22,8 @@ _TIMES = (
     r"(?:\d\d?|1[0-7]\d)m",
 )
 _SETTING = (
-    r"(?i)(?:timeout|retention|ttl|interval|period|cpu|size|limit|max.?age|cron|schedule)\w*[\"' ]*[=: ][\"' ]*$"
+    r"(?:(?<![A-Za-z])|(?=[A-Z][a-z]))(?i:timeout|retention|ttl|interval|period|cpu|size|limit|max.?age|cron|schedule)"
+    r"[\"' ]*[=: ][\"' ]*$"
 )
 _CHANGING = r"(?<![\w./-])(?=[\dA-Zal])(?:" + "|".join(_TIMES) + r")(?![\w-])"
 
@@ -30,7 +31,7 @@ _CHANGING = r"(?<![\w./-])(?=[\dA-Zal])(?:" + "|".join(_TIMES) + r")(?![\w-])"
 def _hidden(found: re.Match[str]) -> str:
     """A duration that is a setting does not change by itself."""
     before = found.string[max(found.start() - 40, 0) : found.start()]
-    return found[0] if re.search(_SETTING, before) else "<time>"
+    return found[0] if len(found[0]) < 16 and re.search(_SETTING, before) else "<time>"
 
 
 def masked(output: str, patterns: Iterable[str] = (), *, times: bool = True) -> str:

@@ -12,6 +12,7 @@ from sessionloop.git.paths import quote
 from sessionloop.model.finding import Finding
 from sessionloop.model.snapshot import Change, Snapshot
 from sessionloop.project import Project
+from sessionloop.records import owned
 
 _WAYS_OUT = {"bisect": "run `git bisect reset`"}
 
@@ -22,7 +23,9 @@ def contents(project: Project, snapshot: Snapshot) -> Iterator[Finding]:
     for change in snapshot.changes:
         shown = quote(change.path)
         if change.unmerged:
-            yield Finding("conflict", "is unmerged", f"resolve it, then `git add {shlex.quote(shown)}`", shown)
+            fix = f"resolve it, then `git add {shlex.quote(shown)}`"
+            fix = "run `sessionloop resolve`" if owned.record_test(project)(change.path) else fix
+            yield Finding("conflict", "is unmerged", fix, shown)
         try:
             found = text.unique(_judged(project, change, deleted), lambda finding: finding.fingerprint)
         except OSError as error:

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sessionloop import clock, markdown
+from sessionloop import clock, markdown, text
 from sessionloop.flows import compose, decisions, drift, entry, remember
 from sessionloop.model.decision import Decision
 from sessionloop.model.notes import Notes
@@ -33,7 +33,13 @@ class Catchup(NamedTuple):
 def catchup(project: Project, *, verify: bool, fetch: bool = False, brief: bool = False) -> Catchup:
     report = drift.drift(project, verify=verify, fetch=fetch)
     state = report.found.handoff.state
-    since = entry.progress(project, state.head if state else None, report.snapshot, owned.record_test(project))
+    told_at = None if state is None else state.wrapped_head if state.automatic else state.head
+    since = entry.progress(project, told_at, report.snapshot, owned.record_test(project))
+    handoff = report.found.handoff
+    for track in (one for one in handoff.parked if text.key(one.task) == text.key(handoff.task)):
+        project.warn(
+            f"the main track is also parked, in {track.path}; close that with `sessionloop resume NAME --close`"
+        )
     draft = drafts.load(project)
     resources: tuple[str, ...] = ()
     with project.best_effort():

@@ -6,7 +6,6 @@ from sessionloop import text
 from sessionloop.checks import file_drift, history_drift, policy, probes
 from sessionloop.checks.history_drift import IsRecord
 from sessionloop.checks.stop_gate import Look, Moment
-from sessionloop.errors import Failure
 from sessionloop.flows import classify, compose, stop, tracks
 from sessionloop.flows import notes as intake
 from sessionloop.flows.stop import Stop
@@ -24,14 +23,15 @@ from sessionloop.records.plans import Plan
 _IN_HANDOFF = "summary task stopped_at notes goal last_message next blockers open verify tasks tracks".split()
 
 
-def checkpoint(project: Project, notes: Notes, *, taking_up: Plan | None = None) -> Stop:
+def checkpoint(project: Project, notes: Notes, *, taking_up: Plan | None = None, automatic: bool = False) -> Stop:
+    """An `automatic` save brings no new word, so the handoff keeps its age."""
     look = Look(project)
     request = stop.accepted(project, Request(notes))
     with stop.keeping_notes(project, Request(Notes()) if taking_up else request):
         findings = policy.applied(project.config, look.findings(Moment.GLANCE))
         first = _first_baselines(project, request)
         with project.lock():
-            result = _record(project, request, look.snapshot, first, taking_up)
+            result = _record(project, request, look.snapshot, first, taking_up, automatic=automatic)
     return replace(result, findings=tuple(replace(one, severity=Severity.WARN) for one in findings))
 
 
@@ -44,13 +44,15 @@ def _first_baselines(project: Project, request: Request) -> dict[str, Baseline]:
 
 
 def _record(
-    project: Project, given: Request, snapshot: Snapshot, first: dict[str, Baseline], taking_up: Plan | None
+    project: Project,
+    given: Request,
+    snapshot: Snapshot,
+    first: dict[str, Baseline],
+    taking_up: Plan | None,
+    *,
+    automatic: bool,
 ) -> Stop:
     found, is_record = compose.previous(project), owned.record_test(project)
-    if found.problem == handoffs.CONFLICTED and any(
-        one.unmerged and one.path == found.path for one in snapshot.changes
-    ):
-        raise Failure(f"{found.path} is not written, because {found.problem}", "run `sessionloop resolve`")
     before, old = found.handoff, found.handoff.state
     request = tracks.with_main_track(given, before.task)
     switch = taking_up is not None or tracks.switches(before, request.notes.task)
@@ -68,6 +70,7 @@ def _record(
     )
     state = _carried(project, old, state, snapshot, is_record) if old else state
     state = replace(state, plan=taking_up.name if taking_up else "" if switch else state.plan)
+    state = replace(state, time=old.time, automatic=True) if old and automatic else state
     is_emergency = old is not None and old.status is Status.EMERGENCY and not (switch or request.notes.next)
     if old and (is_emergency or verdict.status is Status.COMPLETE):
         state = replace(state, status=old.status, reason=old.reason)

@@ -19,7 +19,9 @@ def prepared(
     from sessionloop.flows import quality, session
     from sessionloop.records import sessions
 
-    if not (required or sessions.in_flight(project)):
+    state = compose.previous(project).handoff.state
+    is_repeat = request.notes != Notes() and state is not None and state.notes == compose.mark_of(request.notes)
+    if not (sessions.in_flight(project) or (required and not is_repeat)):
         return "", request, []
     current, notes = session.current(project, id), request.notes
     missing = [f"A claimed artifact is missing: {claim}" for claim in quality.missing_artifacts(project, notes)]

@@ -117,6 +117,10 @@ def git_state(project: Project, snapshot: Snapshot, is_record: IsRecord, kind: s
     )
 
 
+def mark_of(notes: Notes) -> str:
+    return text.digest(notes, size=8)
+
+
 def at_same_commit(project: Project, old: State, head: str | None, is_record: IsRecord) -> bool:
     """Whether nothing but our own files was committed since the handoff."""
     is_later = not (old.head and head) or contains(project.history, head or "", old.head or "")

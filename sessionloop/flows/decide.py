@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sessionloop import clock, markdown, text
 from sessionloop.errors import BadInput, Failure
 from sessionloop.flows import notes as intake
-from sessionloop.git import actions, discover
+from sessionloop.git import actions, discover, merges, status
 from sessionloop.model.decision import Decision, Standing
 from sessionloop.project import Project
 from sessionloop.records import approvals
@@ -30,6 +30,8 @@ def decide(project: Project, given: Decision) -> Decided:
     new = _accepted(project, given)
     with project.lock():
         ledger = discovery.read(project)
+        if status.operation(project.repo) and merges.sides(project.repo, ledger.path) != [None] * 3:
+            raise Failure(f"{ledger.path} has a merge conflict", "run `sessionloop resolve`, then this again")
         known = links.settled(ledger.decisions)
         index = links.Index(known)
         older = tuple(_one(index, name, ledger.path) for name in new.supersedes)
@@ -84,6 +86,11 @@ def _reference(index: links.Index, ledger: Ledger, old: Decision) -> str:
     return index.name_of(old) if old.id else f"{old.name} ({title})"
 
 
+def _wait(decision: Decision) -> float:
+    """The days until its revisit, which is what a span like 90d keeps from one day to the next."""
+    return round((clock.seconds(decision.revisit) - clock.seconds(decision.date)) / 86400)
+
+
 def _says_it(index: links.Index, old: Decision, new: Decision, older: tuple[Decision, ...]) -> bool:
     """Whether an active entry has this title and everything else that the new one would say."""
     if not old.is_active or old in older:
@@ -99,7 +106,7 @@ def _says_it(index: links.Index, old: Decision, new: Decision, older: tuple[Deci
         (new.decision, old.decision),
         ("; ".join(new.rejected), "; ".join(old.rejected)),
         (new.reversibility, old.reversibility),
-        (new.revisit, old.revisit),
+        ("" if _wait(new) == _wait(old) else new.revisit, old.revisit),
     )
     is_told = all(not said or gist(said) == gist(held) for said, held in pairs)
     is_told = is_told and new.check in ("", old.check) and set(new.affects) <= set(old.affects)

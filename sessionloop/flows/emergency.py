@@ -3,12 +3,12 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from sessionloop import markdown, text
+from sessionloop import text
 from sessionloop.errors import Failure, WriteFailed
-from sessionloop.flows import tracks
+from sessionloop.flows import compose, tracks
 from sessionloop.flows.stop import Stop, as_text
 from sessionloop.model.handoff import Handoff, Status
-from sessionloop.model.notes import Request, Track
+from sessionloop.model.notes import Notes, Request, Track
 from sessionloop.project import Project
 from sessionloop.records import drafts, plans
 from sessionloop.records import handoff as handoffs
@@ -61,12 +61,14 @@ def after_failed_write(
     minimal = replace(
         before,
         task=full.task if same_track else before.task,
-        summary=markdown.paragraphs(*text.union([full.summary, before.summary])) if same_track else before.summary,
+        summary=full.summary if same_track else before.summary,
         next=text.union(request.notes.next if same_track else (), before.next),
         blockers=full.blockers,
         threads=text.union(full.threads, _stand_ins(before, request)),
         state=replace(state, wrapped_head=old.wrapped_head or old.head),
     )
+    with suppress(Failure):
+        drafts.keep_for_journal(project, compose.replaced(project, before, minimal, Request(Notes()), switch=False))
     failed = [failure.cause]
     try:
         handoffs.write(project, found, minimal)

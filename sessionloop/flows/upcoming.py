@@ -94,7 +94,7 @@ def work_out(project: Project, found: handoffs.Found, request: Request, world: W
         forced=Override(why, overridden) if overridden else None,
         worktree=owned.worktree_mark(project) if overridden else state.worktree,
         wrap=text.digest(old and old.wrap, state.time, state.head, request, project.root),
-        notes=text.digest(request.notes, size=8),
+        notes=compose.mark_of(request.notes),
         prose=after.prose_mark,
     )
     state = replace(state, plan=plan.name if plan and replace(after, state=state).unfinished else "")

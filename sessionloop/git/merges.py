@@ -1,6 +1,5 @@
 """Git's own three-way merge of text, and the sides of a conflict."""
 
-import tempfile
 from pathlib import Path
 
 from sessionloop.git import program
@@ -9,6 +8,8 @@ from sessionloop.git.discover import Repo
 
 def merge_text(repo: Repo, base: str, ours: str, theirs: str) -> tuple[str, bool]:
     """The merged text, with conflict markers where it must have them, and whether it is clean."""
+    import tempfile
+
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, name) for name in ("ours", "base", "theirs")]
         for path, content in zip(paths, (ours, base, theirs), strict=True):

@@ -64,6 +64,7 @@ class State:
     reason: str = ""
     held: bool = False
     blocked: bool = False
+    automatic: bool = False
     plan: str = ""
     base: str = ""
     work: dict[str, str] = field(default_factory=dict)

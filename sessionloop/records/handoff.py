@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sessionloop import clock, markdown, shapes, text, yamlio
-from sessionloop.errors import BadInput, Failure
+from sessionloop.errors import BadInput, Failure, WriteFailed
 from sessionloop.model.handoff import Handoff, Parked, State, Task
 from sessionloop.project import Project
 from sessionloop.records import owned
@@ -17,6 +17,7 @@ VERSION = 1
 _STATE_HEADING = "Recorded state"
 CONFLICTED = "it has a merge conflict"
 _CONFLICT = r"(?ms)^<{7} [^\n]*\n(.*?)(?:^\|{7}.*?)?^={7}\n(.*?)^>{7} [^\n]*\n"
+_MOST_LISTED = 50
 _BOXES = {"pending": "[ ] ", "in_progress": "[~] ", "completed": "[x] "}
 
 
@@ -161,7 +162,9 @@ def render(handoff: Handoff) -> str:
         f"- {markdown.inline(track.task)} ([plan]({track.path}))\n  Next: {markdown.inline(track.next)}"
         for track in handoff.parked
     )
-    dirty = "\n".join(f" {path}" for path in state.dirty) if state else ""
+    paths = list(state.dirty) if state else []
+    rest = [f"… and {len(paths) - _MOST_LISTED} more"] * (len(paths) > _MOST_LISTED)
+    dirty = "\n".join(f" {line}" for line in paths[:_MOST_LISTED] + rest)
     parts = [
         ("Recommended start", markdown.escape(start)),
         ("What I was doing", markdown.paragraphs(task, summary)),
@@ -191,6 +194,8 @@ def _dump(state: State, start: str) -> str:
 
 def write(project: Project, found: Found, handoff: Handoff) -> None:
     """Replace the handoff. One that we could not read whole is archived first, byte for byte."""
+    if found.problem == CONFLICTED:
+        raise WriteFailed(found.path, f"{CONFLICTED}, which `sessionloop resolve` settles", "settle that first")
     if found.file is not None and found.problem:
         original = project.path(found.path).read_bytes()
         archived = f"{ARCHIVE}/NEXT_SESSION-{text.digest(original, size=8)}.md"

@@ -12,7 +12,7 @@ from sessionloop.triggers.call import Answer, Call
 def handle(project: Project, call: Call) -> Answer:
     # Writing would archive a handoff that we cannot read whole, and that is not for a hook to do.
     if not handoffs.read(project).problem:
-        checkpoint.checkpoint(project, Notes())
+        checkpoint.checkpoint(project, Notes(), automatic=True)
     if call.transcript and Path(call.transcript).is_file():
         with project.best_effort():
             deferred.wrap(project, Path(call.transcript), summarize=False)

@@ -24,10 +24,15 @@ def _short(items: Iterable[str]) -> list[str]:
     return [text.shorten(item, _WIDTH) for item in items]
 
 
+def _words(value: object) -> str:
+    parts = list(value.values()) if isinstance(value, dict) else value
+    return "; ".join(map(_words, parts)) if isinstance(parts, list) else str(value)
+
+
 def _draft(result: Catchup) -> str:
     given = shapes.plain(result.draft) if result.draft else {}
     rows = [
-        f"{name}: {'; '.join(map(str, item.values())) if isinstance(item, dict) else item}"
+        f"{name}: {_words(item)}"
         for name, value in given.items()
         for item in (value if isinstance(value, list) else [value])
     ]

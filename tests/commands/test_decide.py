@@ -223,3 +223,9 @@ def test_a_decision_that_only_looks_alike_is_no_repeat(repo, first, second):
         "AD-002",
         "AD-002",
     ]
+
+
+def test_a_revisit_span_is_the_same_on_the_next_day(repo, at):
+    for day in (1, 2):
+        at(f"2026-03-0{day}T09:00:00Z")
+        assert repo.json("decide", "Use a queue", "--revisit", "90d")["id"] == "AD-001"

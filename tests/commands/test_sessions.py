@@ -298,3 +298,11 @@ def test_work_after_a_wrap_is_recorded(repo, tmp_path):
     for command, label in (("git push", None), ("./migrate", "A")):
         (tmp_path / "t").write_text(talk.jsonl(*records, talk.tool_use("Bash", {"command": command})))
         assert repo.json("wrap", "--deferred", "--transcript", str(tmp_path / "t"))["label"] == label
+
+
+def test_a_repeated_close_changes_nothing(repo):
+    repo.ok("session", "start")
+    repo.ok("session", "close", "-m", "Done")
+    before = repo.files()
+    repo.ok("session", "close", "-m", "Done")
+    assert repo.files() == before and repo.sessionloop("session", "close", "-m", "Other").exit_code == 3

@@ -299,3 +299,13 @@ def test_every_command_and_payload_in_the_skill_runs(repo, path):
     )
     assert all(flag in helps for flag in re.findall(r"`(--[\w-]+)", content))
     assert all((path.parent / link).exists() for link in re.findall(r"\]\((.+?)\)", content))
+
+
+def test_an_automatic_save_does_not_make_old_notes_look_fresh(claude, at):
+    at("2026-03-01T09:00:00Z")
+    claude.repo.ok("wrap", "--next", "Old")
+    claude.repo.commit("Later work", {"later.py": "pass\n"})
+    at("2026-03-25T09:00:00Z")
+    claude.fire("compact")
+    found = claude.repo.json("catchup")
+    assert found["stale"] and found["commits"][0]["subject"] == "Later work"

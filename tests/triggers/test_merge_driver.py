@@ -105,3 +105,19 @@ def test_prose_that_is_in_no_journal_comes_along(diverged):
     diverged.commit()
     diverged.git("merge", "origin/main")
     assert "a line by hand" in diverged.read(HANDOFF)
+
+
+def test_nothing_is_written_over_a_conflict(diverged):
+    diverged.ok("uninstall", "git")
+    diverged.run("git", "merge", "origin/main")
+    for words in ("goal set G", "decide D", "checkpoint --open Kept", "wrap --emergency unknown"):
+        assert diverged.sessionloop(*words.split()).exit_code == 3
+    diverged.ok("resolve")
+    diverged.git("commit", "-q", "--no-edit")
+    assert "Kept" in diverged.json("wrap")["threads"]
+
+
+def test_a_rebase_that_merged_our_files_is_not_being_behind(diverged):
+    diverged.git("push", "-qu", "origin", "HEAD:mine")
+    diverged.git("rebase", "origin/main")
+    assert diverged.verdicts()["upstream"] == "expected"

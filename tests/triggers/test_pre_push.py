@@ -262,6 +262,8 @@ def test_settings_that_only_sound_secret_pass(repo):
     repo.write(
         ".env.production", "TOKEN_EXPIRY=3600000\nPASSWORD_RESET_URL=https://a.example/r\nCACHE_KEY=shop_cache\n"
     )
+    repo.write("merging.rst", "Merging\n=======\n\n" + ">" * 7 + " theirs\n")
     assert repo.rules() == set()
-    repo.write(".env.production", "DB_PASSWORD=" + "opensesame\n")
-    assert repo.rules() == {"secret"}
+    for name in ("DB_PASSWORD_PROD", "SECRET_KEY_BASE", "ENCRYPTION_KEY"):
+        repo.write(".env.production", f"{name}=83749201\n")
+        assert repo.rules() == {"secret"}
