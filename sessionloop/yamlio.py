@@ -8,6 +8,8 @@ from sessionloop.errors import BadInput
 DEEPEST = 50
 MOST_NODES = 200_000
 MOST_CHARACTERS = 8 << 20
+_ODD = {r"\A\s*```": "take away the code fence around it", ":\xa0": "replace the no-break space after a colon"}
+_USUAL_FIX = "check the indentation, and put quotes around text that holds `: ` or starts with a symbol"
 
 
 class Mapping(dict[str, Any]):
@@ -117,9 +119,10 @@ def load(text: str, source: str) -> Any:
         if "nesting depth" in str(problem):
             # libyaml's scanner can meet a limit of its own before it hands over the first event.
             raise BadInput(f"{source}: the YAML is nested more than {DEEPEST} deep", "flatten it") from error
+        odd = [fix for sign, fix in _ODD.items() if re.search(sign, text)]
         raise BadInput(
             f"{source}{f':{mark.line + 1}' if mark else ''}: not valid YAML: {problem}",
-            "check the indentation, and put quotes around text that holds `: ` or starts with a symbol",
+            odd[0] if odd else _USUAL_FIX,
         ) from error
 
 

@@ -10,6 +10,7 @@ import click
 from sessionloop.errors import BadInput
 from sessionloop.flows import notes as intake
 from sessionloop.model.notes import Notes
+from sessionloop.views import reply
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -50,4 +51,9 @@ def payload(source: str) -> tuple[bytes, str]:
 def gathered(source: str | None, **flags: Any) -> Notes:
     given = replace(Notes(), **flags)
     intake.check_size(len(repr(given)))
-    return intake.combined(intake.parse(*payload(source)), given) if source else given
+    if source is None:
+        return given
+    data, name = payload(source)
+    if not data.strip():
+        reply.remark(f"warning: {name} is empty, so it gives no notes")
+    return intake.combined(intake.parse(data, name), given)

@@ -183,13 +183,14 @@ def test_a_payload_means_the_same_as_flags(repo):
     [
         ("nxt: a\n", "stdin:1: `nxt` is not a known key\n  fix: did you mean `next`?"),
         ("next: [a\n", "not valid YAML"),
+        ("summary: a\nnext:\xa0b\n", "no-break space"),
         ("just words", "must be a mapping"),
         ("tasks: [{title: a, status: done}]", "use one of pending, in_progress, completed"),
         ("next: " + "[" * 100_000, "nested more than 50 deep"),
         ("a: &a [x, x, x]\n" + "".join(f"k{n}: &a [*a, *a, *a]\n" for n in range(40)), "aliases"),
         ("summary: " + "x" * 2**20, "limit of 1 MB"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_payload_is_named_and_writes_nothing(repo, payload, said):
     before = repo.files()
@@ -264,3 +265,8 @@ def test_a_handoff_is_stale_after_two_weeks(repo, at):
     assert "stale" not in repo.ok("catchup").stdout
     at("2026-03-16T09:00:00Z")
     assert "15 days ago on main; it is stale" in repo.ok("catchup").stdout
+
+
+def test_a_fenced_payload_is_read_and_an_empty_one_is_pointed_out(repo):
+    assert repo.json("wrap", "--from", "-", stdin="```yaml\nnext: Step\n```\n")["next"] == ["Step"]
+    assert "stdin is empty" in repo.ok("wrap", "--from", "-").stderr
