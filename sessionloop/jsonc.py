@@ -69,11 +69,10 @@ def added(text: str, path: Path, key: str | None, value: object) -> str:
     """The text with one more member in the object, or item in the array, at `path`."""
     parent = _at(text, path)
     unit = found[1] if (found := re.search(r'\n([ \t]+)"', text)) else "  "
-    newline = "\r\n" if "\r\n" in text else "\n"
-    margin = newline + unit * (len(path) + 1)
+    margin = "\n" + unit * (len(path) + 1)
     new = margin + (f"{json.dumps(key)}: " if key else "") + json.dumps(value, indent=unit).replace("\n", margin)
     end = len(text[: parent.end - 1].rstrip())
-    tail = "" if "\n" in text[end : parent.end] else newline + unit * len(path)
+    tail = "" if "\n" in text[end : parent.end] else "\n" + unit * len(path)
     last = max(parent.children.values(), default=None, key=lambda child: child.end)
     comma = last.end if last and last.comma is None else end
     return text[:comma] + "," * bool(last and last.comma is None) + text[comma:end] + new + tail + text[end:]

@@ -47,6 +47,9 @@ class Local:
             return {}
         return value if isinstance(value, dict) else {}
 
+    def modified(self, name: str) -> float:
+        return (self.folder / name).lstat().st_mtime
+
     def names(self, folder: str) -> list[str]:
         return [f"{folder}/{name}" for name in files.names_in(self.folder / folder) if name.endswith(".json")]
 

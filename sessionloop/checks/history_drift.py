@@ -13,7 +13,7 @@ from sessionloop.model.check import Drift, Verdict
 from sessionloop.model.handoff import State
 from sessionloop.model.snapshot import Snapshot
 from sessionloop.project import Project
-from sessionloop.records.owned import HANDOFF
+from sessionloop.records.owned import is_handoff
 
 MOST_WORK = 100
 _TRUNKS = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
@@ -184,10 +184,7 @@ def upstream(project: Project, snapshot: Snapshot) -> Iterator[Drift]:
 def _is_rewritten_here(project: Project, tip: str, head: str) -> bool:
     """After a rebase of a pushed branch, git counts the old copies of our own commits as being behind."""
 
-    def is_handoff(path: str) -> bool:
-        # A rebase merges it, so its lines do not come through as they were.
-        return path.lower() == HANDOFF.lower()
-
+    # A rebase merges the handoff, so its lines do not come through as they were.
     base = project.history.merge_base(tip, head)
     has_changes = base is not None and not all(map(is_handoff, diffs.changed(project.repo, base, tip)))
     with suppress(Failure):

@@ -20,11 +20,12 @@ _WAYS_OUT = {"bisect": "run `git bisect reset`"}
 def contents(project: Project, snapshot: Snapshot) -> Iterator[Finding]:
     """Secrets and conflicts in what is uncommitted."""
     deleted = {one.path: one.committed for one in snapshot.changes if "D" in one.code and one.committed}
+    is_record = owned.record_test(project)
     for change in snapshot.changes:
         shown = quote(change.path)
         if change.unmerged:
             fix = f"resolve it, then `git add {shlex.quote(shown)}`"
-            fix = "run `sessionloop resolve`" if owned.record_test(project)(change.path) else fix
+            fix = "run `sessionloop resolve`" if is_record(change.path) else fix
             yield Finding("conflict", "is unmerged", fix, shown)
         try:
             found = text.unique(_judged(project, change, deleted), lambda finding: finding.fingerprint)

@@ -8,25 +8,21 @@ from sessionloop.git import discover, history, status
 from sessionloop.git.paths import quote
 from sessionloop.model.handoff import Handoff
 from sessionloop.model.notes import Notes
-from sessionloop.model.snapshot import Snapshot
 from sessionloop.project import Project
 from sessionloop.records import activity, drafts, owned, reports, sessions
 from sessionloop.records.sessions import RepoState, Session
-
-
-def repo_state(path: str, snapshot: Snapshot, is_clean: bool) -> RepoState:
-    ahead = snapshot.upstream.ahead if snapshot.upstream else None
-    return RepoState(path, snapshot.branch, snapshot.head, None if ahead is None else ahead == 0, is_clean)
 
 
 def look_at(project: Project, path: str, since: str | None = None) -> tuple[RepoState, int | None]:
     """A repo's state, and its commits since an earlier one. `path` is relative to this repo's root."""
     other = project if path == "." else Project(discover.find(project.root / path), in_hook=True)
     snapshot, is_record = status.snapshot(other.repo), owned.record_test(other)
-    state = repo_state(path, snapshot, all(is_record(change.path) for change in snapshot.changes))
-    return state, other.history.count(snapshot.head, since) if snapshot.head and since and other.history.resolve(
-        since
-    ) else None
+    ahead = snapshot.upstream.ahead if snapshot.upstream else None
+    is_clean = all(is_record(change.path) for change in snapshot.changes)
+    state = RepoState(path, snapshot.branch, snapshot.head, None if ahead is None else ahead == 0, is_clean)
+    if snapshot.head and since and other.history.resolve(since):
+        return state, other.history.count(snapshot.head, since)
+    return state, None
 
 
 def changed_files(project: Project, session: Session) -> tuple[str, ...]:
@@ -66,7 +62,7 @@ def by_operator(project: Project, session: Session, notes: Notes, handoff: Hando
     )
     with project.best_effort():
         for skill in notes.skill_corrections:
-            reports.observe(project, "skill-correction:" + skill.split(":")[0].strip(), session.id)
+            reports.observe(project, reports.correction_pattern(skill), session.id)
     _write(project, session, notes, handoff, closing)
 
 

@@ -25,13 +25,15 @@ def close(project: Project, wanted: list[Session], reason: str) -> Closed:
     closed = []
     with project.lock():
         for id in [session.id for session in wanted]:
-            for session in (one for one in sessions.in_flight(project) if one.id == id):
-                shutdown.run(project, session)
-                handoff = Handoff()
-                with project.best_effort():
-                    handoff = compose.previous(project).handoff
-                logged = next(one for one in sessions.in_flight(project) if one.id == id)
-                archive.unattended(project, logged, handoff, reason)
+            if sessions.if_open(project, id) is None:
+                continue
+            shutdown.run(project, id)
+            handoff = Handoff()
+            with project.best_effort():
+                handoff = compose.previous(project).handoff
+            # Read again, since the shutdown has added to its log.
+            if session := sessions.if_open(project, id):
+                archive.unattended(project, session, handoff, reason)
                 closed.append(id)
     return Closed("close" if closed else "noop", tuple(closed))
 

@@ -67,7 +67,9 @@ def _unattended(project: Project, written: datetime | None) -> str:
         return ""
     # Times are kept to the second, and within one the files tell which came later.
     wrapped = clock.seconds(activity.last_wrap(project).get("at"))
-    if wrapped == clock.seconds(latest.time) and activity.wrap_written(project) > context.written(project):
+    if wrapped == clock.seconds(latest.time) and activity.wrap_written(project) > project.local.modified(
+        context.NAME
+    ):
         return ""
     own = f"Session {latest.label}: "
     watch = [f"- Watch out: {doubt.removeprefix(own)}" for doubt in doubts if doubt.startswith(own)]

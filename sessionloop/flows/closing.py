@@ -19,7 +19,8 @@ def prepared(
     from sessionloop.flows import quality, session
     from sessionloop.records import sessions
 
-    state = compose.previous(project).handoff.state
+    before = compose.previous(project).handoff
+    state = before.state
     is_repeat = request.notes != Notes() and state is not None and state.notes == compose.mark_of(request.notes)
     if not (sessions.in_flight(project) or (required and not is_repeat)):
         return "", request, []
@@ -28,7 +29,7 @@ def prepared(
     project.warnings += missing
     request = replace(request, notes=replace(notes, blockers=(*notes.blockers, *missing)))
     whole = stop.with_draft(project, request)
-    coming = compose.prose(compose.previous(project).handoff, whole, switch=False, finishing=whole.complete)
+    coming = compose.prose(before, whole, switch=False, finishing=whole.complete)
     return current.id, request, quality.flaws(whole.notes, coming, refusing=required)
 
 
@@ -38,9 +39,8 @@ def outlived_a_wrap(project: Project, id: str) -> bool:
         return False
     from sessionloop.records import sessions
 
-    return any(
-        one.id == id and one.wraps != activity.last_wrap(project)["count"] for one in sessions.in_flight(project)
-    )
+    session = sessions.if_open(project, id)
+    return session is not None and session.wraps != activity.last_wrap(project)["count"]
 
 
 def wind_down(project: Project, id: str, counted: tuple[str, int | None], repos: tuple[str, ...]) -> None:
@@ -53,12 +53,12 @@ def wind_down(project: Project, id: str, counted: tuple[str, int | None], repos:
     from sessionloop.flows import shutdown
     from sessionloop.records import sessions
 
-    for session in (one for one in sessions.in_flight(project) if one.id == id):
+    if session := sessions.if_open(project, id):
         more = (sessions.RepoState(path) for path in repos if path not in [one.path for one in session.before])
         with project.lock():
             tokens = sessions.share_of_tokens(project, id, counted[0], counted[1]) if counted[1] else session.tokens
             sessions.save(project, replace(session, tokens=tokens, before=(*session.before, *more)))
-        shutdown.run(project, session)
+        shutdown.run(project, id)
 
 
 def finish(project: Project, id: str, notes: Notes, handoff: Handoff) -> None:
@@ -70,5 +70,5 @@ def finish(project: Project, id: str, notes: Notes, handoff: Handoff) -> None:
 
     for note in notes.durable_notes:
         reports.write_note(project, note, id or None)
-    for session in (one for one in sessions.in_flight(project) if one.id == id):
+    if session := sessions.if_open(project, id):
         archive.by_operator(project, session, notes, handoff)

@@ -1,5 +1,6 @@
 """compact-check: is this a good moment to compact the conversation?"""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from sessionloop import markdown, text
@@ -46,10 +47,9 @@ def _in_the_middle(project: Project, notes: Notes) -> str:
 
 
 def advise(project: Project, notes: Notes, survey: Survey | None, used: float | None, *, big_task: bool) -> Advice:
-    given, notes = (
-        notes,
-        Notes(**{**vars(notes), "tasks": notes.tasks or (from_transcript.tasks(survey) if survey else ())}),
-    )
+    given = notes
+    if survey and not notes.tasks:
+        notes = replace(notes, tasks=from_transcript.tasks(survey))
     (percent, measured), obstacle = _use(used, survey), _in_the_middle(project, notes)
     is_full = percent is not None and percent > THRESHOLD
     if obstacle or not (is_full or big_task):

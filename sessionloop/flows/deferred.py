@@ -107,9 +107,9 @@ def _offer(project: Project, facts: list[str], touched: tuple[str, ...], *, writ
         folder = max((one for one in folders if f"{one}/" in fact), key=len, default="")
         path = posixpath.join(folder, "AGENTS.md")
         with project.best_effort():
-            if (project.root / folder).is_dir() and context.unknown_to(project, path, [fact]):
+            if (project.root / folder).is_dir() and not context.states(project, path, fact):
                 if writing:
-                    context.add_to_agents_file(project, path, [fact])
+                    context.add_to_agents_file(project, path, fact)
                 else:
                     proposed.append(f"{path}: {fact}")
     return tuple(proposed)

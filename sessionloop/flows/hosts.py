@@ -94,13 +94,13 @@ class Site:
         return wanted
 
     def read_settings(self) -> tuple[TextFile, str]:
-        """The file, and its text with its own line ends. Raises if it is not in the shape that hosts read."""
+        """The file, and its text or an empty object. Raises if it is not in the shape that hosts read."""
         assert self.settings is not None
         file = TextFile(files.read(self.settings) or b"")
         content = file.text if file.text.strip() else "{}\n"
         try:
-            events = jsonc.load(content).get("hooks", {})
-            if not all(isinstance(groups, list) for name, groups in events.items() if name in self.hooks()):
+            events, wanted = jsonc.load(content).get("hooks", {}), self.hooks()
+            if not all(isinstance(groups, list) for name, groups in events.items() if name in wanted):
                 raise ValueError("an event under `hooks` is not a list")
         except (ValueError, AttributeError) as error:
             why = error if isinstance(error, ValueError) else "it or its `hooks` is not an object"
@@ -108,7 +108,7 @@ class Site:
         return file, content
 
 
-def _ours(content: str, name: str) -> Iterator[tuple[str, int, int, Any]]:
+def _ours(content: str, name: str) -> Iterator[tuple[str, int, int]]:
     """Our handlers, each with its event, group and place."""
     for event, groups in jsonc.load(content).get("hooks", {}).items():
         for number, group in enumerate(groups if isinstance(groups, list) else []):
@@ -117,7 +117,7 @@ def _ours(content: str, name: str) -> Iterator[tuple[str, int, int, Any]]:
                 if isinstance(handler, dict) and re.fullmatch(
                     rf"\S*sessionloop hook {name} \w+(?: \|\| echo .{{4}})?", str(handler.get("command"))
                 ):
-                    yield event, number, place, handler
+                    yield event, number, place
 
 
 def missing_hooks(site: Site, content: str) -> dict[str, list[Any]]:
@@ -184,7 +184,7 @@ def uninstall(project: Project, name: str, *, user: bool) -> None:
 
 def _without_ours(content: str, name: str) -> str:
     while found := next(_ours(content, name), None):
-        event, number, place, _ = found
+        event, number, place = found
         events = jsonc.load(content)["hooks"]
         # Take out the largest part that holds nothing but this handler.
         sizes = [len(events[event][number]["hooks"]), len(events[event]), len(events)]

@@ -21,7 +21,7 @@ def merged(project: Project, path: str, sides: Sequence[bytes]) -> tuple[bytes, 
     """The merge of base, ours and theirs, saved as ours is, and whether it is clean."""
     versions = [TextFile(side) for side in sides]
     as_text = partial(merges.merge_text, project.repo)
-    if path.lower() == owned.HANDOFF.lower():
+    if owned.is_handoff(path):
         result = merging.handoff(versions)
     elif any(version.text.strip() and journal.is_journal(version.text) for version in versions):
         result = merging.updates(versions, as_text)

@@ -17,8 +17,9 @@ def _lessons(project: Project) -> Iterator[tuple[str, str]]:
     """Each lesson, and the session that learned it."""
     for report in reports.every(project)[-_LAST_REPORTS:]:
         for lesson in text.without(markdown.items(report.section("Lessons")), ["None"]):
-            named = lesson.removeprefix(reports.CORRECTION).split(":")[0].strip()
-            yield f"skill-correction:{named}" if lesson.startswith(reports.CORRECTION) else lesson, report.front.id
+            if lesson.startswith(reports.CORRECTION):
+                lesson = reports.correction_pattern(lesson.removeprefix(reports.CORRECTION))
+            yield lesson, report.front.id
     yield from ((str(row.get("pattern")), str(row.get("session_id"))) for row in reports.observations(project))
 
 
@@ -26,7 +27,7 @@ def loops(project: Project) -> Iterator[Loop]:
     seen: dict[str, set[str]] = defaultdict(set)
     topics: dict[str, frozenset[str]] = {}
     for lesson, session in _lessons(project):
-        words = frozenset([lesson]) if lesson.startswith("skill-correction:") else text.topic_words(lesson)
+        words = frozenset([lesson]) if lesson.startswith(reports.CORRECTION_PATTERN) else text.topic_words(lesson)
         first = next((one for one, topic in topics.items() if text.overlap(words, topic) >= SAME_LESSON), lesson)
         topics.setdefault(first, words)
         seen[first].add(session)

@@ -7,10 +7,9 @@ from sessionloop.checks import running
 from sessionloop.errors import Failure
 from sessionloop.project import Project
 from sessionloop.records import owned, resources, sessions
-from sessionloop.records.sessions import Session
 
 
-def run(project: Project, session: Session) -> None:
+def run(project: Project, id: str) -> None:
     """Stop this clone's watchers and run the config's `shutdown`. A failure is logged, and stops nothing."""
     from sessionloop.process import Job
 
@@ -38,6 +37,5 @@ def run(project: Project, session: Session) -> None:
             )
             project.warn(log[-1].removeprefix("FAILED: "))
     with project.lock(), project.best_effort():
-        for fresh in sessions.in_flight(project) if log else ():
-            if fresh.id == session.id:
-                sessions.save(project, replace(fresh, log=text.union(fresh.log, log)))
+        if log and (session := sessions.if_open(project, id)):
+            sessions.save(project, replace(session, log=text.union(session.log, log)))

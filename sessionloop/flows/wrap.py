@@ -61,9 +61,8 @@ def wrap(project: Project, request: Request, options: Options) -> Stop:
         with project.lock():
             archived = aftermath.finish_interrupted(project)
         # A close that is tried again may find that finishing the last try has archived its session.
-        is_needed = options.closing and not archived
         session, request, flaws = closing.prepared(
-            project, request, options.session, required=is_needed, skip=bool(archived)
+            project, request, options.session, required=options.closing, skip=bool(archived)
         )
         moment = Moment.GLANCE if options.emergency else Moment.STOP
         findings = (*flaws, *policy.applied(project.config, look.findings(moment)))

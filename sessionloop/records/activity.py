@@ -28,7 +28,7 @@ def last_wrap(project: Project) -> dict[str, Any]:
 
 
 def wrap_written(project: Project) -> float:
-    return (project.local.folder / _WRAP).stat().st_mtime
+    return project.local.modified(_WRAP)
 
 
 def note_wrap(project: Project, *, is_repeat: bool) -> None:
@@ -70,7 +70,7 @@ def is_wrapped(project: Project, id: str) -> bool:
 
 def forget_old(project: Project) -> None:
     for folder in (_CONVERSATIONS, DEFERRED):
-        names = sorted(project.local.names(folder), key=lambda name: (project.local.folder / name).lstat().st_mtime)
+        names = sorted(project.local.names(folder), key=project.local.modified)
         for name in names[:-_KEPT]:
             if project.local.get(name).get("state") not in _WAITING:
                 project.local.remove(name)

@@ -61,21 +61,16 @@ def add_facts(project: Project, facts: Sequence[str]) -> None:
         project.local.put_text(FACTS, content.rstrip(" ") + markdown.bullets(new) + "\n")
 
 
-def unknown_to(project: Project, path: str, facts: Sequence[str]) -> list[str]:
-    """The facts that a file does not already state, anywhere in it."""
-    known = text.key(markdown.unescape((project.read(path) or TextFile()).text))
-    return [fact for fact in text.union(facts) if text.key(fact) not in known]
+def states(project: Project, path: str, fact: str) -> bool:
+    """Whether a file already has the fact, anywhere in it."""
+    return text.key(fact) in text.key(markdown.unescape((project.read(path) or TextFile()).text))
 
 
-def add_to_agents_file(project: Project, path: str, facts: Sequence[str]) -> None:
+def add_to_agents_file(project: Project, path: str, fact: str) -> None:
     file = project.read(path) or TextFile()
-    new, lines = [f"- {markdown.inline(fact)}" for fact in facts], file.lines
+    new, lines = f"- {markdown.inline(fact)}", file.lines
     if _END in lines:
-        project.write(path, file.spliced(lines.index(_END), lines.index(_END), new))
+        project.write(path, file.spliced(lines.index(_END), lines.index(_END), [new]))
     else:
-        section = [*([""] if lines else []), _BEGIN, "## Learned in past sessions", "", *new, _END]
+        section = [*([""] if lines else []), _BEGIN, "## Learned in past sessions", "", new, _END]
         project.write(path, file.spliced(len(lines), len(lines), section))
-
-
-def written(project: Project) -> float:
-    return (project.local.folder / NAME).stat().st_mtime

@@ -14,6 +14,10 @@ HANDOFF = "NEXT_SESSION.md"
 _MARKS = "marks.json"
 
 
+def is_handoff(path: str) -> bool:
+    return path.lower() == HANDOFF.lower()
+
+
 def record_test(project: Project) -> Callable[[str], bool]:
     """A test for the handoff, the journal, the ledger and everything under .sessionloop/."""
 
@@ -25,7 +29,7 @@ def record_test(project: Project) -> Callable[[str], bool]:
         return journal.locate(project), discovery.locate(project)
 
     def is_record(path: str) -> bool:
-        if path.startswith(".sessionloop/") or path.lower() == HANDOFF.lower():
+        if path.startswith(".sessionloop/") or is_handoff(path):
             return True
         if not path.lower().endswith((".md", ".markdown")):
             return path in (project.config.ledger, project.config.journal)

@@ -9,11 +9,13 @@ from sessionloop import clock, markdown, shapes, text, yamlio
 from sessionloop.model.notes import DurableNote
 from sessionloop.project import Project
 from sessionloop.records import sessions
+from sessionloop.records.handoff import ARCHIVE
 from sessionloop.transcripts.lines import parsed
 
 NOTES = ".sessionloop/notes"
 OBSERVATIONS = "observations.jsonl"
 CORRECTION = "Skill gave wrong output: "
+CORRECTION_PATTERN = "skill-correction:"
 LONGEST_TOPIC = 150
 _LABELS = {
     "status": "status",
@@ -121,7 +123,7 @@ def note_name(note: DurableNote) -> str:
     return f"topic-{slug}" if kind == "topic" else f"{kind}-{slug}-{clock.today()}"
 
 
-def write_note(project: Project, note: DurableNote, session: str | None) -> str:
+def write_note(project: Project, note: DurableNote, session: str | None) -> None:
     """A topic is kept current, with its old text moved to the archive. Any other note is written once."""
     name = note_name(note)
     path, body = f"{NOTES}/{name}.md", markdown.escape(note.body or note.summary)
@@ -130,9 +132,9 @@ def write_note(project: Project, note: DurableNote, session: str | None) -> str:
         path = path if body in old.text else f"{NOTES}/{name}-{text.digest(body, size=4)}.md"
         old = project.read(path)
     if old and body in old.text and (not is_topic or old.text.endswith(f"\n{body}\n")) and note.summary in old.text:
-        return path
+        return
     if old and markdown.trimmed(old.lines[markdown.front_matter_end(old.lines) + 3 :]) not in body:
-        project.write(f".sessionloop/archive/{name}-{text.digest(old.text, size=8)}.md", old.spliced(0, 0, []))
+        project.write(f"{ARCHIVE}/{name}-{text.digest(old.text, size=8)}.md", old.spliced(0, 0, []))
     if is_topic and body.count("\n") + 10 >= LONGEST_TOPIC:
         project.warn(f"{path} is over {LONGEST_TOPIC} lines; split it into smaller topics")
     summary = text.one_line(note.summary) or text.shorten(note.body, 100)
@@ -140,11 +142,15 @@ def write_note(project: Project, note: DurableNote, session: str | None) -> str:
     project.write(
         path, _with_front_matter(values, f"# {markdown.inline(note.title or note.slug)}\n\n{body}\n").encode()
     )
-    return path
 
 
 def observations(project: Project) -> list[dict[str, Any]]:
     return [row for line in project.local.text(OBSERVATIONS).split("\n") if (row := parsed(line.encode()))]
+
+
+def correction_pattern(correction: str) -> str:
+    """What `name: what was wrong` counts as, so that corrections of one skill add up."""
+    return CORRECTION_PATTERN + correction.split(":")[0].strip()
 
 
 def observe(project: Project, pattern: str, session: str) -> None:

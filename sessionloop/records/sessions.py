@@ -68,6 +68,10 @@ def in_flight(project: Project) -> list[Session]:
     return found
 
 
+def if_open(project: Project, id: str) -> Session | None:
+    return next((session for session in in_flight(project) if session.id == id), None)
+
+
 def save(project: Project, session: Session) -> None:
     project.local.put(f"{activity.SESSIONS}/{session.id}.json", shapes.plain(session))
 
