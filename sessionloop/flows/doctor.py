@@ -32,7 +32,9 @@ def _records(project: Project) -> Iterator[Item]:
     yield Item("ledger", "ok", f"{listing.ledger}, with {text.count(len(listing.decisions), 'decision')}")
     yield Item("journal", "ok", journal.locate(project))
     if found.problem:
-        yield Item("handoff", "note", f"{found.path}: {found.problem}", "the next wrap archives it and writes ours")
+        is_conflict = found.problem == handoffs.CONFLICTED
+        fix = "run `sessionloop resolve`" if is_conflict else "the next wrap archives it and writes ours"
+        yield Item("handoff", "note", f"{found.path}: {found.problem}", fix)
 
 
 def _hook(project: Project) -> Iterator[Item]:

@@ -52,6 +52,7 @@ def test_a_clone_without_the_driver_resolves_the_same_way(diverged):
     diverged.ok("uninstall", "git")
     assert diverged.run("git", "merge", "origin/main").exit_code == 1
     assert "sessionloop resolve" in diverged.ok("catchup").stdout
+    assert "sessionloop resolve" in diverged.sessionloop("doctor").stdout
     assert diverged.json("catchup")["next"] == ["My step", "Their step"]
     assert diverged.json("resolve")["settled"] == [LEDGER, HANDOFF, JOURNAL]
     diverged.git("commit", "-q", "--no-edit")
