@@ -58,6 +58,15 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in manual if f"(docs/{page.name})" not in readme.read_text(encoding="utf-8")] == []
 
 
+def test_the_paths_that_the_architecture_page_names_exist():
+    page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    paths = re.findall(r"`((?:[a-z_]+/)+\w+\.py)`", page)
+    assert (
+        paths
+        and [path for path in paths if not any((top / path).exists() for top in (ROOT, ROOT / "sessionloop"))] == []
+    )
+
+
 def test_the_example_configs_are_valid(repo):
     template = re.sub(r"(?m)^# ( +\w|[a-z_]+:)", r"\1", (ROOT / "templates/config.yaml").read_text())
     # The YAML on the page about CI is for the forges, and tests/ci/ runs it.
