@@ -18,8 +18,8 @@ _OWN_COMMIT = r"\t(?:commit|cherry-pick|am|revert)\b"
 class BranchLog(NamedTuple):
     """`birth` is a digest of the branch's creation. It outlasts a rename, and tells a new branch from an earlier
     one of the same name. It is empty if git no longer remembers. `is_from_remote` says that the branch was made
-    from its namesake on a remote, and so goes on with that one's work. `first_commit` is where it began, at the
-    time `born`.
+    from its namesake on a remote, and `is_revived` that it was made from the id at which a deleted namesake was
+    left. Either goes on with that one's work. `first_commit` is where it began, at the time `born`.
     """
 
     birth: str = ""
@@ -30,6 +30,7 @@ class BranchLog(NamedTuple):
     was_just_reset: bool = False
     first_commit: str = ""
     born: int = 0
+    is_revived: bool = False
 
 
 class Move(NamedTuple):
@@ -56,16 +57,31 @@ def read_branch_log(repo: Repo, branch: str) -> BranchLog:
     first = log.partition("\n")[0]
     former_names = tuple(re.findall(_RENAME, log))
     creation = re.match(_CREATION, first)
+    source = first.partition("\tbranch: Created from ")[2]
+    commit = creation["commit"] if creation else ""
     return BranchLog(
         text.digest(first, size=8) if creation else "",
         former_names,
         is_from_remote=first.endswith(tuple(f"/{name}" for name in (branch, *former_names))),
         has_own_commits=re.search(_OWN_COMMIT, log) is not None,
-        started_from=first.partition("\tbranch: Created from ")[2].removeprefix("refs/remotes/"),
+        started_from=source.removeprefix("refs/remotes/"),
         was_just_reset="\treset: " in log.rstrip("\n").rpartition("\n")[2],
-        first_commit=creation["commit"] if creation else "",
+        first_commit=commit,
         born=int(creation["time"]) if creation else 0,
+        is_revived=bool(source) and commit.startswith(source) and _was_left_at(repo, branch, commit),
     )
+
+
+def _was_left_at(repo: Repo, branch: str, commit: str) -> bool:
+    leaving = rb"(?m)^%s .*\tcheckout: moving from %s to " % (commit.encode(), re.escape(os.fsencode(branch)))
+    return re.search(leaving, _read_head_log(repo)) is not None
+
+
+def _read_head_log(repo: Repo) -> bytes:
+    try:
+        return (repo.git_dir / "logs/HEAD").read_bytes()
+    except OSError:
+        return b""
 
 
 def measure_head_log(repo: Repo) -> int:
@@ -78,13 +94,9 @@ def measure_head_log(repo: Repo) -> int:
 
 def find_first_checkout(repo: Repo, branch: str, log: BranchLog) -> Checkout | None:
     """How this worktree first came to the branch, if that was at the commit where the branch began."""
-    try:
-        head_log = (repo.git_dir / "logs/HEAD").read_bytes()
-    except OSError:
-        return None
     name = (*log.former_names, branch)[0]
     quoted = re.escape(os.fsencode(name))
-    for move in re.finditer(_CHECKOUT % (quoted, quoted), head_log):
+    for move in re.finditer(_CHECKOUT % (quoted, quoted), _read_head_log(repo)):
         old, new, time, source = map(os.fsdecode, move.groups())
         if log.birth and int(time) >= log.born and log.first_commit == (old if source == name else new):
             # A worktree begins on its first branch with no checkout, so leaving it comes first.

@@ -48,8 +48,8 @@ class Line(NamedTuple):
         return mark.branch in (self.branch, *self.log.former_names) and self.has_birth(mark.birth)
 
     def has_birth(self, birth: str) -> bool:
-        """Where git has no reflog, the name decides. A branch made from its remote namesake goes on with that."""
-        return not birth or self.log.birth in ("", birth) or self.log.is_from_remote
+        """Where git has no reflog, the name decides. A branch made from its namesake goes on with that."""
+        return not birth or self.log.birth in ("", birth) or self.log.is_from_remote or self.log.is_revived
 
 
 def find_line(project: Project) -> Line:

@@ -10,13 +10,13 @@ from sessionloop.records.handoff.model import RecordedState
 from sessionloop.records.handoff.progress import list_work_commits
 from sessionloop.repo.arrival.judge import Outcome, judge
 from sessionloop.repo.arrival.work import shorten_blob_id
-from sessionloop.repo.git import diffs, discover, history, quoting, status
+from sessionloop.repo.git import diffs, discover, history, quoting, refs, status
 from sessionloop.repo.git.operations import read_working_branch
 from sessionloop.repo.git.reflog import read_branch_log
 from sessionloop.repo.git.shallow import list_children_of_hidden
 from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project.project import Project
-from sessionloop.repo.project.trunk import find_trunk, is_on_trunk, list_branch_names, read_branch
+from sessionloop.repo.project.trunk import find_trunk, is_on_trunk, list_branch_names, list_branch_tips, read_branch
 from sessionloop.safety.drift.reverted import Revert, find_revert
 from sessionloop.safety.drift.verdict import BRANCH, HISTORY, Drift, Verdict, advise_accepting
 
@@ -59,6 +59,14 @@ def compare_branch(project: Project, state: RecordedState, snapshot: Snapshot, h
     return Drift(
         BRANCH, Verdict.CONCERNING, was, now, f"the work was on {was}, and {now} lacks it", f"run `{way_back}`"
     )
+
+
+def is_on_another_branch(project: Project, state: RecordedState) -> bool:
+    """Whether the recorded branch still has the work, so that the user only stands elsewhere."""
+    if state.branch is None or state.branch == read_branch(project) or not state.head:
+        return False
+    tips = [tip for ref, tip in list_branch_tips(project).items() if refs.split_branch_ref(ref)[1] == state.branch]
+    return any(judge(project, describe_work(project, state), tip).has_arrived for tip in tips)
 
 
 def advise_going_back(project: Project, state: RecordedState) -> str:

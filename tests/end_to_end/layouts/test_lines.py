@@ -138,11 +138,23 @@ def test_a_squash_with_a_review_fix_is_merged_for_every_command(any_layout):
 
 def test_after_resume_catchup_does_not_point_to_a_finished_detour(repo):
     start(repo, "feat")
-    repo.git("commit", "-q", "--allow-empty", "-m", "Feature")
+    repo.commit("Feature", {"feature.py": "1\n"})
     repo.ok("wrap", "--task", "Feature", "--next", "Parse")
     start(repo, "typo")
-    repo.git("commit", "-q", "--allow-empty", "-m", "Typo")
+    repo.write("typo.txt", "mended\n")
+    repo.git("add", "typo.txt")
+    repo.git("commit", "-qm", "Typo")
     repo.ok("wrap", "--task", "Typo", "-m", "Done", "--complete")
     repo.git("switch", "-q", "feat")
     repo.ok("resume", "feature")
     assert "git switch typo" not in repo.ok("catchup").stdout
+
+
+def test_a_deleted_branch_that_is_made_again_from_its_last_commit_has_its_handoff(any_layout):
+    repo = any_layout
+    work_on(repo, "fix", "--next", "Zebra step")
+    tip = repo.git("rev-parse", "--short", "HEAD").strip()
+    repo.git("switch", "-q", "main")
+    repo.git("branch", "-qD", "fix")
+    repo.git("switch", "-qc", "fix", tip)
+    assert repo.json("catchup")["next"] == ["Zebra step"]

@@ -43,6 +43,9 @@ def plan_checkpoint(
     # Notes that have waited for a git operation are news, whatever brings them in.
     automatic = automatic and not records.waiting.saved
     tracks = plan_track_change(records.plans, before, request.notes, ContextSource(), taking_up)
+    if tracks.is_switch and records.git.stands_elsewhere:
+        # The other branch belongs to the task that is left.
+        records = records._replace(git=records.git._replace(lost_history=None))
     handoff = build_next_handoff(
         records, before, request, tracks, finishing=request.complete, has_new_notes=tracks.is_switch
     )

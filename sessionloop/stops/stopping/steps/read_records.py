@@ -48,7 +48,7 @@ from sessionloop.repo.project.line import find_line
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import find_fork_point, is_on_trunk, writes_pending
 from sessionloop.safety.drift.checks import collect_checks
-from sessionloop.safety.drift.commits import compare_history
+from sessionloop.safety.drift.commits import compare_history, is_on_another_branch
 from sessionloop.safety.drift.since_backup import list_losses
 from sessionloop.safety.drift.uncommitted import Fate, summarize_fates, trace_work
 from sessionloop.safety.drift.verdict import Drift, Verdict
@@ -70,7 +70,8 @@ class Preview(NamedTuple):
 class GitFacts(NamedTuple):
     """`state` is how git stands now. The rest compares that with the last handoff.
 
-    `lost_history` and `lost_files` are set only where the drift is concerning. `vanished` holds the recorded hash
+    `lost_history` and `lost_files` are set only where the drift is concerning. If the user only
+    `stands_elsewhere`, the recorded branch still has that history. `vanished` holds the recorded hash
     of each uncommitted file whose work is gone, and `vanished_copies` what a backup has of those that were not
     edited again. `backups_of_lost_files` are the ids of the backups that have any of them. `reach` is for
     the stop's backup.
@@ -81,6 +82,7 @@ class GitFacts(NamedTuple):
     is_same_commit: bool = False
     is_same_tree: bool = False
     lost_history: Drift | None = None
+    stands_elsewhere: bool = False
     lost_files: Drift | None = None
     vanished: dict[str, str] = {}
     vanished_copies: dict[str, SavedFile] = {}
@@ -169,10 +171,9 @@ def _read_git_facts(project: Project, snapshot: Snapshot, old: RecordedState | N
     is_same_commit = is_at_same_commit(project, old, state.head)
     if is_same_commit and old.dirty == state.dirty:
         return GitFacts(state, progress, is_same_commit=True, is_same_tree=True)
-    lost_history = None
+    facts = GitFacts(state, progress, is_same_commit)
     if not is_same_commit and (history := compare_history(project, old, snapshot)).verdict is Verdict.CONCERNING:
-        lost_history = history
-    facts = GitFacts(state, progress, is_same_commit, lost_history=lost_history)
+        facts = facts._replace(lost_history=history, stands_elsewhere=is_on_another_branch(project, old))
     return _add_vanished_files(project, snapshot, old, facts)
 
 
