@@ -11,7 +11,7 @@ from sessionloop.base.core import text
 from sessionloop.base.formats import markdown, schema
 from sessionloop.frontends.cli.main import main
 from sessionloop.records.notes.model import Notes
-from sessionloop.repo.project.check_config import Check
+from sessionloop.repo.project.check_config import Check, Target
 from sessionloop.repo.project.config import Config
 from sessionloop.reports.overview.loop import KINDS
 from sessionloop.safety.gates.rule_files import list_rules
@@ -154,8 +154,8 @@ def described(shape):
         return f"list of {described(arguments[0])}" if origin is tuple else f"name: {described(arguments[1])}"
     if origin is typing.Literal or issubclass(shape, enum.Enum):
         return " or ".join(f"`{choice}`" for choice in arguments or shape)
-    if shape is Check:
-        return "check"
+    if shape in (Check, Target):
+        return shape.__name__.lower()
     if schema.is_record(shape):
         return "{" + ", ".join(f"`{key}`" for key in schema.list_declarations(shape)) + "}"
     return {str: "text", bool: "true or false", float: "number"}[shape]
@@ -208,6 +208,10 @@ def pages():
                     "[custom gates](gates.md#custom-gates-and-presets).",
                     settings(Check),
                 ),
+            ),
+            (
+                "A target",
+                text.join_paragraphs("Each entry under `targets` takes these keys.", settings(Target)),
             ),
             (
                 "Rules",

@@ -86,8 +86,6 @@ def list_declarations(shape: type) -> dict[str, Declaration]:
 
 def from_data(shape: type[T], data: object, source: str, *, strict: bool = True) -> T:
     """A `shape` made from `data`. Unknown keys are errors if `strict`, and are skipped otherwise."""
-    if data is None:
-        data = {}
     return cast(T, _read_value(shape, data, SourceLocation(source), strict))
 
 
@@ -163,6 +161,8 @@ def _read_dict(item_shape: Any, data: Any, place: SourceLocation, strict: bool) 
 
 def _read_record(shape: Any, data: Any, place: SourceLocation, strict: bool) -> Any:
     declarations = list_declarations(shape)
+    if data is None:
+        data = {}
     if isinstance(data, str):
         data = {key: data for key, declared in declarations.items() if declared.field.is_short_form} or data
     _require_mapping(data, place)

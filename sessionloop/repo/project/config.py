@@ -11,7 +11,7 @@ from sessionloop.base.core.errors import BadInput, Failure
 from sessionloop.base.formats import schema
 from sessionloop.base.formats.schema import Field
 from sessionloop.base.formats.textfile import TextFile
-from sessionloop.repo.project.check_config import Check, Severity
+from sessionloop.repo.project.check_config import Check, Severity, Target
 from sessionloop.repo.project.faults import FaultKind
 from sessionloop.repo.project.layout import Layout
 
@@ -101,11 +101,17 @@ class Config(NamedTuple):
         ),
     ] = {}
     deploy_refs: Annotated[
-        tuple[str, ...], Field("Refs, branch names or globs whose pushes need a clean `drift`.")
+        tuple[str, ...], Field("Refs, branch names or globs whose pushes must pass the deploy gate.")
     ] = ()
     deploy_commands: Annotated[
-        tuple[str, ...], Field("Commands that an agent may not run while drift is concerning.")
+        tuple[str, ...], Field("Commands that an agent may run only if they pass the deploy gate.")
     ] = ()
+    targets: Annotated[
+        dict[str, Target], Field("The places that you deploy to, each under a name of your choice.")
+    ] = {}
+    share_deploys: Annotated[
+        bool, Field("Keep the targets' deploy log on the trunk's remote too, for teammates and CI.")
+    ] = False
     mode: Annotated[
         Literal["careful", "auto"],
         Field("When a goal is achieved, an agent offers a wrap (`careful`) or makes one (`auto`)."),
@@ -148,7 +154,7 @@ def _add_settings(project: "Project", config: Config, shown_path: str, read: _Re
         if name in user_only:
             project.warn(f"{shown_path}: `{name}` counts only in {user_dirs.user_config()}; ignored")
         elif isinstance(repo_settings[name], dict):
-            # Rules, checks and gates are merged by name.
+            # Rules, checks, gates and targets are merged by name.
             overrides[name] = getattr(config, name) | repo_settings[name]
         else:
             overrides[name] = repo_settings[name]

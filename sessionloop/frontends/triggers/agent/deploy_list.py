@@ -1,14 +1,12 @@
 """Is a command one of the config's `deploy_commands`? A mistake in the config does not empty that list."""
 
 import re
-from collections.abc import Sequence
-from itertools import pairwise
 
+from sessionloop.base.shell.listed import is_command_like
+from sessionloop.base.shell.powershell import respell_powershell
+from sessionloop.base.shell.shell_script import Command
 from sessionloop.frontends.triggers.agent.deploy_filter import DEPLOY_KEY, skim_configs
-from sessionloop.frontends.triggers.agent.powershell import respell_powershell
 from sessionloop.frontends.triggers.agent.protocol import reopen_tolerantly
-from sessionloop.frontends.triggers.agent.shell_script import Command
-from sessionloop.frontends.triggers.agent.wrappers import strip_folder
 from sessionloop.repo.project.project import Project, once_per_project
 
 # After the key: the rest of its line, and each later line up to the next key.
@@ -27,17 +25,6 @@ def is_deploy(project: Project, command: Command) -> bool:
     return any(is_command_like(words, pattern.split()) for pattern in patterns if pattern.strip())
 
 
-def is_command_like(words: Sequence[str], pattern: Sequence[str]) -> bool:
-    """Whether a command runs the pattern's program, with the pattern's other words among its own, in order."""
-    if strip_folder(words[0]) != strip_folder(pattern[0]) or "--help" in words:
-        return False
-    if _has_other_subcommand(words, pattern):
-        return False
-    # Each `in` uses up the iterator as far as its match, so the next word is looked for only after it.
-    remaining = iter(words[1:])
-    return all(word in remaining for word in pattern[1:])
-
-
 @once_per_project
 def _list_deploy_commands(project: Project) -> list[str]:
     tolerant = reopen_tolerantly(project)
@@ -51,14 +38,3 @@ def _read_roughly(configs: str) -> list[str]:
     """The mistake may be in this very setting, as with a missing bracket or a tab."""
     values = re.findall(DEPLOY_KEY + _ROUGH_VALUE, re.sub(_ROUGH_COMMENT, "", configs))
     return [item.strip(" \t-'\"{}") for value in values for item in re.findall(_ROUGH_ITEM, value)]
-
-
-def _has_other_subcommand(words: Sequence[str], pattern: Sequence[str]) -> bool:
-    """Tells `helm diff upgrade` from the pattern `helm upgrade`: only options may come before its subcommand."""
-    if len(pattern) < 2 or pattern[1].startswith("-"):
-        return False
-    for previous, word in pairwise(words):
-        # The word after an option may be that option's value.
-        if not word.startswith("-") and not previous.startswith("-"):
-            return bool(word) and pattern[1] not in words[: words.index(word) + 1]
-    return False

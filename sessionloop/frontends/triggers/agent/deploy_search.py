@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from sessionloop.base.shell.shell_script import Command, list_commands
 from sessionloop.frontends.triggers.agent.deploy_filter import may_list
 from sessionloop.frontends.triggers.agent.protocol import open_project, reopen_tolerantly
-from sessionloop.frontends.triggers.agent.shell_script import Command, list_commands
 from sessionloop.repo.project.project import Project
 
 

@@ -97,7 +97,7 @@ def test_the_config_is_loaded_only_for_a_program_that_it_names(repo, encoding):
         return repo.run(sys.executable, "-c", LIST_MODULES, "hook", "claude", "shell", stdin=payload).stdout.split()
 
     repo.config(f"# Never run ls\n{CONFIG}".encode(encoding))
-    assert "sessionloop.frontends.triggers.agent.shell_script" not in list_modules("cd .sessionloop && ls")
+    assert "sessionloop.base.shell.shell_script" not in list_modules("cd .sessionloop && ls")
     assert "sessionloop.repo.project.config" not in list_modules("ls upgrade")
     assert "sessionloop.repo.project.config" in list_modules("helm list")
 

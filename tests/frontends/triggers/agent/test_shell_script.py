@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from sessionloop.base.shell.shell_script import list_commands
 from sessionloop.frontends.triggers.agent.deploy_list import is_command_like
-from sessionloop.frontends.triggers.agent.shell_script import list_commands
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from sessionloop.frontends.triggers.agent.launchers import Script, Started, list_started
-from sessionloop.frontends.triggers.agent.powershell import respell_powershell
-from sessionloop.frontends.triggers.agent.wrappers import ASSIGNMENT
+from sessionloop.base.shell.launchers import Script, Started, list_started
+from sessionloop.base.shell.powershell import respell_powershell
+from sessionloop.base.shell.wrappers import ASSIGNMENT
 
 _SEPARATORS = frozenset(";&|()`\n")
 _CHANGE_FOLDER = ("cd", "chdir", "set-location", "sl")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from sessionloop.frontends.triggers.agent.wrappers import WRAPPERS, name_program, split_options, unwrap
+from sessionloop.base.shell.wrappers import WRAPPERS, name_program, split_options, unwrap
 
 
 class Script(NamedTuple):

@@ -1,0 +1,1 @@
+"""Which commands would a script run?"""
