@@ -51,7 +51,11 @@ def _has_anything_to_show(document: Document) -> bool:
 
 def _is_from_same_branch(project: Project, line: Line, name: PendingName, document: Document) -> bool:
     """People use a name again once its branch is merged. Births differ between clones too, so they prove little."""
-    return line.has_birth(document.birth) or not (project.private.find(name.path) or is_landed(project, name))
+    if line.has_birth(document.birth):
+        return True
+    if project.private.find(name.path) or is_landed(project, name):
+        return False
+    return not (_began_with(project, line, name) and _is_held_elsewhere(project, line, name))
 
 
 def _find_orphan(
@@ -74,18 +78,31 @@ def _find_orphan(
 
 def _was_merged(project: Project, line: Line, name: PendingName) -> bool:
     """A renamed branch has had its stops from its start, and shares them only with the branches stacked on it."""
-    history = project.history
-    tips = list_branch_tips(project)
-    own = [tip for ref, tip in sorted(tips.items()) if refs.split_branch_ref(ref)[1] == line.branch]
+    own = _list_own_tips(project, line)
     if not own or not project.may_start_git:
         return True
-    if line.log.first_commit and not history.list_blobs(line.log.first_commit, name.path):
+    if line.log.first_commit and not _began_with(project, line, name):
         return True
-    if was_added_by_a_merge(project.repo, own[0], name.path):
-        return True
+    return was_added_by_a_merge(project.repo, own[0], name.path) or _is_held_elsewhere(project, line, name)
+
+
+def _began_with(project: Project, line: Line, name: PendingName) -> bool:
+    return bool(line.log.first_commit and project.history.list_blobs(line.log.first_commit, name.path))
+
+
+def _is_held_elsewhere(project: Project, line: Line, name: PendingName) -> bool:
+    """Whether another branch has the stop, and is not stacked on this one."""
+    history = project.history
+    own = _list_own_tips(project, line)
+    tips = list_branch_tips(project)
     others = {tip for ref, tip in tips.items() if refs.split_branch_ref(ref)[1] not in (line.branch, "HEAD")}
     holders = [tip for tip in others if history.list_blobs(tip, name.path)]
     return any(tip in own or not any(contains(history, tip, base) for base in own) for tip in holders)
+
+
+def _list_own_tips(project: Project, line: Line) -> list[str]:
+    tips = sorted(list_branch_tips(project).items())
+    return [tip for ref, tip in tips if refs.split_branch_ref(ref)[1] == line.branch]
 
 
 @once_per_project

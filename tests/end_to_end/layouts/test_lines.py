@@ -158,3 +158,16 @@ def test_a_deleted_branch_that_is_made_again_from_its_last_commit_has_its_handof
     repo.git("branch", "-qD", "fix")
     repo.git("switch", "-qc", "fix", tip)
     assert repo.json("catchup")["next"] == ["Zebra step"]
+
+
+def test_a_name_that_is_used_again_on_a_release_branch_starts_clean(team):
+    team.git("branch", "release")
+    work_on(team, "hotfix", "--next", "Zebra step", base="release")
+    team.git("switch", "-q", "release")
+    team.git("merge", "-q", "--squash", "hotfix")
+    team.commit("Squashed")
+    team.git("branch", "-qD", "hotfix")
+    start(team, "hotfix", "release")
+    assert team.json("catchup")["next"] == []
+    team.commit("Another fix", {"other.py": "1\n"})
+    assert team.json("wrap")["next"] == []
