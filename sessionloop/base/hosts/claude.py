@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from sessionloop.base.hosts.shared.events import Event, OpenCommands, build_tasks_event, emit_text, emit_typed
-from sessionloop.base.hosts.shared.host import Hooks, Host, TranscriptFormat
+from sessionloop.base.hosts.shared.host import Hooks, Host, TranscriptFormat, build_permission_answer
 from sessionloop.base.hosts.shared.records import Record, as_number, as_record, as_records, as_text, extract_text
 
 # The host stores its own notices as user messages. These flags tell some of them from what was typed.
@@ -154,6 +154,7 @@ HOST = Host(
         settings_file="settings.json",
         context_cap=9_500,
         personal_settings_file="settings.local.json",
+        ask_user=lambda question: build_permission_answer("ask", question),
         are_turned_off=are_hooks_off,
     ),
     transcript=TranscriptFormat(

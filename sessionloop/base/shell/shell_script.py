@@ -6,14 +6,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from sessionloop.base.shell.launchers import Script, Started, list_started
 from sessionloop.base.shell.powershell import respell_powershell
-from sessionloop.base.shell.wrappers import ASSIGNMENT
+from sessionloop.base.shell.readers import name_program, only_reads
 
 _SEPARATORS = frozenset(";&|()`\n")
 _CHANGE_FOLDER = ("cd", "chdir", "set-location", "sl")
 _PUSH_FOLDER = ("pushd", "push-location")
 _POP_FOLDER = ("popd", "pop-location")
+_WINDOWS_SHELLS = frozenset(("pwsh", "powershell", "cmd"))
+# To any other program, its input is data.
+_RUN_THEIR_INPUT = _WINDOWS_SHELLS | {"sh", "bash", "zsh", "dash", "ksh", "ssh", "su"}
+# After one of these, even a program that only reads runs a command, as `find` does.
+_EXEC_OPTIONS = ("-exec", "-execdir", "--exec")
+_ASSIGNMENT = r"\w+="
 
 _HERE_DOCUMENT = r"""(?sx)
     (?<!<) <<-? [ ]* ['"\\]? (?P<delimiter>\w+) ['"]?
@@ -22,29 +27,48 @@ _HERE_DOCUMENT = r"""(?sx)
 """
 # This takes a here-document's place, and is followed by its number.
 _DOCUMENT = "<<\0"
-_REDIRECTION = r"\d*(?:<<[<\0]?|[<>]&|>[>|]?|<)|&>>?"
+_REDIRECTION = r"\d*(?:<<[<\0]?|[<>]&|>[>|]?|<(?!\())|&>>?"
 _TOKEN = rf"""(?sx)
     \#[^\n]*                  # a comment
   | {_REDIRECTION}
   | [;&|()`\n]                # a separator
-  | (?: '[^']*' | "(?:[^"\\]|\\.)*+" | \\. | \$\([^()]*\) | [^\s;&|()`<>] )+   # a word, perhaps partly quoted
+  | (?: '[^']*' | "(?:[^"\\]|\\.)*+" | \\. | [$<]\([^()]*\) | [^\s;&|()`<>] )+   # a word, perhaps partly quoted
 """
-_QUOTED = r"""(?s)'([^']*)'|"(.*?)(?<!\\)\""""
+_QUOTED = r"""(?s)'([^']*)'|"((?:[^"\\]|\\.)*+)\""""
 # Between single quotes, a substitution is only text.
-_SUBSTITUTION = r"'[^']*'|\$\(([^()]*)\)"
+_SUBSTITUTION = r"'[^']*'|[$<]\(([^()]*)\)"
 
 
 class Command(NamedTuple):
-    """The words have their quotes taken off. `is_powershell` says that they were respelled."""
+    """The words have their quotes taken off. The first may be an assignment, as in `A=1 make`."""
 
     words: list[str]
     folder: Path
+    # Whether the words were respelled.
     is_powershell: bool
+    # Whether they are the last arguments of another program, which may or may not run them.
+    is_argument: bool
+
+
+class _Script(NamedTuple):
+    text: str
+    is_powershell: bool = False
+
+
+# What a shell would run if it read a command's input: a file's name as a list of one word, or a text.
+_Input = list[str] | _Script
 
 
 def list_commands(script: str, folder: Path, *, is_powershell: bool = False) -> Iterator[Command]:
-    """Each command that a script may run if it starts in `folder`. A wrapper comes before what it runs."""
-    return _Shell(folder, [], is_respelled=False).read(Script(script, is_powershell))
+    """Each command that a script may run if it starts in `folder`.
+
+    Unless a program is known to only read, any of its arguments may start a command, or be a whole script.
+    """
+    return _Shell(folder, [], is_respelled=False).read(_Script(script, is_powershell))
+
+
+def split_words(command: str) -> list[str]:
+    return list(map(_unquote, re.findall(_TOKEN, command)))
 
 
 class _Shell:
@@ -58,7 +82,7 @@ class _Shell:
         self._documents = documents
         self._is_respelled = is_respelled
 
-    def read(self, script: Script) -> Iterator[Command]:
+    def read(self, script: _Script) -> Iterator[Command]:
         self._is_respelled |= script.is_powershell
         piped = None
         for before, tokens, after in _split_commands(self._split_tokens(script)):
@@ -75,10 +99,10 @@ class _Shell:
             if not script.is_powershell:
                 self._follow_bracket(after)
 
-    def _read_in_subshell(self, script: Script) -> Iterator[Command]:
+    def _read_in_subshell(self, script: _Script) -> Iterator[Command]:
         return _Shell(self._folder, self._documents, is_respelled=self._is_respelled).read(script)
 
-    def _split_tokens(self, script: Script) -> list[str]:
+    def _split_tokens(self, script: _Script) -> list[str]:
         """Comments are left out, and the text of here-documents is set aside."""
         text = script.text
         if script.is_powershell:
@@ -90,38 +114,50 @@ class _Shell:
         self._documents.append(document["body"])
         return f" {_DOCUMENT}{len(self._documents) - 1} {document['rest_of_line']}"
 
-    def _take_out_redirections(self, tokens: list[str]) -> tuple[list[str], Started | None]:
+    def _take_out_redirections(self, tokens: list[str]) -> tuple[list[str], _Input | None]:
         """A command's words, and what a shell would run if it had that command's input."""
         words: list[str] = []
-        stdin: Started | None = None
+        stdin: _Input | None = None
         remaining = iter(tokens)
         for token in remaining:
             if re.fullmatch(_REDIRECTION, token):
                 stdin = self._read_input(token, _unquote(next(remaining, ""))) or stdin
-            # Assignments before the program only set its environment.
-            elif words or not re.match(ASSIGNMENT, token):
+            else:
                 words.append(_unquote(token))
         return words, stdin
 
-    def _read_input(self, redirection: str, source: str) -> Started | None:
+    def _read_input(self, redirection: str, source: str) -> _Input | None:
         if redirection == _DOCUMENT and source.isdecimal() and int(source) < len(self._documents):
-            return Script(self._documents[int(source)])
+            return _Script(self._documents[int(source)])
         if redirection == "<<<":
-            return Script(source)
+            return _Script(source)
         if redirection == "<":
             return [source]
         return None
 
-    def _follow_command(self, words: list[str], stdin: Started | None) -> Iterator[Command]:
-        if not words:
-            return
-        yield Command(words, self._folder, self._is_respelled)
-        self._follow_folder_change(words[0].lower(), words[1:])
-        for started in list_started(words, stdin):
-            if isinstance(started, Script):
-                yield from self._read_in_subshell(started)
+    def _follow_command(self, words: list[str], stdin: _Input | None) -> Iterator[Command]:
+        start = next((position for position, word in enumerate(words) if not re.match(_ASSIGNMENT, word)), 0)
+        names: set[str] = set()
+        # What starts with an option is the rest of a condition, as in `[[ -f a && -f b ]]`.
+        is_reading = "".join(words[:1]).startswith("-")
+        for position, word in enumerate(words):
+            if is_reading:
+                is_reading = word not in _EXEC_OPTIONS
+            elif position > start and _is_script(word):
+                script = _Script(
+                    re.sub(r"^--[\w-]+=", "", word), self._is_respelled or bool(names & _WINDOWS_SHELLS)
+                )
+                yield from self._read_in_subshell(script)
             else:
-                yield from self._follow_command(started, stdin)
+                yield Command(words[position:], self._folder, self._is_respelled, is_argument=position > start)
+                self._follow_folder_change(word.lower(), words[position + 1 :])
+                names.add(name_program(word))
+                is_reading = position >= start and only_reads(words[start:], position - start)
+        if stdin and _runs_input(words[start:]):
+            if isinstance(stdin, _Script):
+                yield from self._read_in_subshell(stdin._replace(is_powershell=bool(names & _WINDOWS_SHELLS)))
+            else:
+                yield from self._follow_command(stdin, None)
 
     def _follow_bracket(self, separator: str) -> None:
         if separator == "(":
@@ -162,7 +198,19 @@ def _split_commands(tokens: list[str]) -> Iterator[tuple[str, list[str], str]]:
 
 
 def _unquote(token: str) -> str:
-    return re.sub(_QUOTED, r"\1\2", token)
+    return re.sub(_QUOTED, lambda part: part[1] or (part[2] or "").replace('\\"', '"'), token)
+
+
+def _is_script(word: str) -> bool:
+    """Whether an argument holds several words or commands. An assignment's value is only text."""
+    return not re.match(_ASSIGNMENT, word) and bool(re.search(r"[\s;&|]", re.sub(r"\$\([^()]*\)|\\ ", "", word)))
+
+
+def _runs_input(words: list[str]) -> bool:
+    """True of `sudo bash` and `ssh host`, and not of `ssh host 'cat > notes'`."""
+    parts = " ".join(words).split()
+    has_shell = any(name_program(part) in _RUN_THEIR_INPUT for part in parts)
+    return has_shell and not any(only_reads(parts, position) for position in range(len(parts)))
 
 
 def _is_only_text(separator: str, tokens: list[str]) -> bool:
@@ -170,7 +218,7 @@ def _is_only_text(separator: str, tokens: list[str]) -> bool:
     return separator != "&" and "".join(tokens[:1]).startswith(("'", '"'))
 
 
-def _find_output(words: list[str], stdin: Started | None) -> Started | None:
+def _find_output(words: list[str], stdin: _Input | None) -> _Input | None:
     """What a shell would run if this command were piped into it."""
     match words:
         case ["cat"]:
@@ -178,5 +226,5 @@ def _find_output(words: list[str], stdin: Started | None) -> Started | None:
         case ["cat", path]:
             return [path]
         case ["echo", *text]:
-            return Script(" ".join(text))
+            return _Script(" ".join(text))
     return None

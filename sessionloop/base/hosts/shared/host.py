@@ -22,8 +22,12 @@ def build_block_answer(reason: str) -> HookAnswer:
 
 
 def build_deny_answer(reason: str) -> HookAnswer:
-    decision = {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason}
-    return {"hookSpecificOutput": decision}
+    return build_permission_answer("deny", reason)
+
+
+def build_permission_answer(decision: str, reason: str) -> HookAnswer:
+    output = {"hookEventName": "PreToolUse", "permissionDecision": decision, "permissionDecisionReason": reason}
+    return {"hookSpecificOutput": output}
 
 
 class Hooks(NamedTuple):
@@ -49,6 +53,8 @@ class Hooks(NamedTuple):
     add_context: Callable[[str, str], HookAnswer] = build_context_answer
     block_stop: Callable[[str], HookAnswer] = build_block_answer
     deny_command: Callable[[str], HookAnswer] = build_deny_answer
+    # The answer that has the user confirm a shell command, if the host has one.
+    ask_user: Callable[[str], HookAnswer] | None = None
     # Whether the parsed settings turn all hooks off.
     are_turned_off: Callable[[Record], bool] = lambda settings: False
     # The TOML file in the host's folder that holds that switch, if it is not in the settings file.

@@ -10,8 +10,11 @@ from sessionloop.base.core.errors import Failure
 from sessionloop.frontends.triggers.agent.protocol import open_project
 from sessionloop.repo.project.project import Project, once_per_project
 
-# A config may spell the key in any letter case, and with dashes or spaces. One with a slip in it still guards.
+# A config may spell a key in any letter case, and with dashes or spaces. One with a slip in it still guards.
 DEPLOY_KEY = r"(?i)deploy[\W_]*comm?ands?"
+TARGETS_KEY = r"(?i)\btargets?\b"
+COMMANDS_KEY = r"(?i)\bcomm?ands?\b"
+_CONSENT_WORD = r"trust|--accept|override"
 _ASCII_WORD = r"(?a)\w+"
 # YAML can spell a letter by its number, or break a word at the end of a line.
 _SPELLING_ESCAPE = r"(?m)\\(?:[xuU][0-9a-fA-F]|$)"
@@ -19,6 +22,11 @@ _ANY_ESCAPE = r"\\."
 # What could be a program's name: the end of a word, after its folder.
 _NAME = r"[^\s;&|()<>{}`,=]+"
 _FOLDER_CHANGE = r"(?i)\b(?:cd|chdir|pushd|sl|set-location|push-location)\b([^;&|)\n]*)"
+
+
+def may_need_consent(script: str) -> bool:
+    lowered = script.lower()
+    return "sessionloop" in lowered and bool(re.search(_CONSENT_WORD, lowered))
 
 
 def may_deploy(project: Project | None, folder: Path, script: str) -> bool:
@@ -42,19 +50,33 @@ def may_deploy(project: Project | None, folder: Path, script: str) -> bool:
 
 def may_list(project: Project, script: str) -> bool:
     """Whether the configs have deploy commands, and hold the name of anything in the script."""
-    configs = skim_configs(project)
-    if not configs or not re.search(DEPLOY_KEY, configs):
-        return False
-    if re.search(_SPELLING_ESCAPE, configs):
+    config_words = _list_config_words(project)
+    if config_words is None:
         return True
-    # In "\thelm" the word is `helm`, and in '.\deploy' it is `deploy`, so both readings count.
-    config_words = set(re.findall(_ASCII_WORD, f"{configs} {re.sub(_ANY_ESCAPE, ' ', configs)}".lower()))
+    if not config_words:
+        return False
     for path in re.findall(_NAME, script.lower().replace("'", "").replace('"', "")):
-        name = path.replace("\\", "/").rpartition("/")[2]
+        name = path.replace("\\", "/").rstrip("/").rpartition("/")[2]
         stem = re.search(_ASCII_WORD, name)
         if not name.isascii() or (stem and stem[0] in config_words):
             return True
     return False
+
+
+@once_per_project
+def _list_config_words(project: Project) -> set[str] | None:
+    """Empty if the configs have no deploy commands, and None if their words cannot be told without a parser."""
+    configs = skim_configs(project)
+    if not configs:
+        return set()
+    if not re.search(DEPLOY_KEY, configs) and not (
+        re.search(TARGETS_KEY, configs) and re.search(COMMANDS_KEY, configs)
+    ):
+        return set()
+    if re.search(_SPELLING_ESCAPE, configs):
+        return None
+    # In "\thelm" the word is `helm`, and in '.\deploy' it is `deploy`, so both readings count.
+    return set(re.findall(_ASCII_WORD, f"{configs} {re.sub(_ANY_ESCAPE, ' ', configs)}".lower()))
 
 
 @once_per_project

@@ -5,6 +5,7 @@ import time
 
 from sessionloop.base.core import cleanup
 from sessionloop.base.core.errors import Failure
+from sessionloop.frontends.triggers.agent.deploy_search import ListedDeploy
 from sessionloop.frontends.views.drift import render_drift_row
 from sessionloop.repo.project.config import load_config
 from sessionloop.repo.project.project import Project
@@ -18,10 +19,10 @@ _SECONDS_BETWEEN_WAKINGS = 0.1
 _UNVERIFIED_ADVICE = "Tell the user. `sessionloop drift` shows what is in the way."
 
 
-def find_objection(projects: list[Project], home: Project | None) -> str:
+def find_objection(deploys: list[ListedDeploy], home: Project | None) -> str:
     """Empty if a deploy may run from each of the projects. One that is not the conversation's `home` is named."""
     deadline = time.monotonic() + DEADLINE_SECONDS
-    for project in projects:
+    for project in dict.fromkeys(deploy.project for deploy in deploys):
         objection = _judge_in_time(project, deadline)
         if objection and project is not home:
             return f"in {project.root} {objection}"

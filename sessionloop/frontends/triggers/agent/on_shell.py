@@ -1,11 +1,11 @@
-"""The agent wants to run a command. A deploy is denied while anything is concerning or unverified."""
+"""The agent wants to run a command. A deploy must pass the gate, and only the user may lift what holds it up."""
 
 import os
 from pathlib import Path
 
 from sessionloop.base.hosts.shared.host import HookAnswer
 from sessionloop.base.hosts.shared.records import as_record, as_text
-from sessionloop.frontends.triggers.agent.deploy_filter import may_deploy
+from sessionloop.frontends.triggers.agent.deploy_filter import may_deploy, may_need_consent
 from sessionloop.frontends.triggers.agent.protocol import HookCall
 from sessionloop.repo.project.project import Project
 
@@ -14,19 +14,24 @@ def handle(project: Project | None, call: HookCall) -> HookAnswer:
     """A conversation in no repo has no project, and its command may still enter one."""
     script = _read_script(call)
     folder = _locate_start(call)
-    if not may_deploy(project, folder, script):
+    is_suspect = may_deploy(project, folder, script)
+    may_ask = may_need_consent(script)
+    if not is_suspect and not may_ask:
         return {}
-    from sessionloop.frontends.triggers.agent.deploy_search import find_deploying_projects
+    from sessionloop.frontends.triggers.agent.deploy_search import find_deploys, read_commands
 
-    projects = find_deploying_projects(project, folder, script, tool=as_text(call.payload.get("tool_name")))
-    if not projects:
-        return {}
-    from sessionloop.frontends.triggers.agent.deploy_gate import find_objection
+    commands = read_commands(script, folder, tool=as_text(call.payload.get("tool_name")))
+    if is_suspect and (deploys := find_deploys(project, commands)):
+        from sessionloop.frontends.triggers.agent.deploy_gate import find_objection
 
-    objection = find_objection(projects, project)
-    if not objection:
-        return {}
-    return call.deny_command(f"sessionloop: this deploys, and {objection}")
+        if objection := find_objection(deploys, project):
+            return call.deny_command(f"sessionloop: this deploys, and {objection}")
+    if may_ask:
+        from sessionloop.frontends.triggers.agent.consent import build_question
+
+        if question := build_question(commands):
+            return call.ask_user(question)
+    return {}
 
 
 def _read_script(call: HookCall) -> str:

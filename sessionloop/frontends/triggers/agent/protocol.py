@@ -52,6 +52,12 @@ class HookCall(NamedTuple):
     def deny_command(self, reason: str) -> HookAnswer:
         return self.hooks.deny_command(_make_safe(reason))
 
+    def ask_user(self, question: str) -> HookAnswer:
+        """A host that cannot ask runs the command."""
+        if self.hooks.ask_user is None:
+            return {}
+        return self.hooks.ask_user(question)
+
     def _add_context(self, event: str, context: str) -> HookAnswer:
         return self.hooks.add_context(event, cut_to_size(_make_safe(context), self.hooks.context_cap))
 

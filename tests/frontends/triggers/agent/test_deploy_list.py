@@ -1,12 +1,14 @@
 """Which scripts run a listed command, through the filter, the parser and the config."""
 
+import pytest
+
 from sessionloop.frontends.triggers.agent.deploy_filter import may_deploy
-from sessionloop.frontends.triggers.agent.deploy_search import find_deploying_projects
+from sessionloop.frontends.triggers.agent.deploy_search import find_deploys, read_commands
 from sessionloop.frontends.triggers.agent.protocol import open_project
 
 CONFIG = """\
 deploy_commands: [deploy.sh, scripts/release.ps1, helm upgrade, terraform apply, kubectl apply, twine upload,
-  fly deploy, npm run deploy, make deploy, git push heroku]
+  fly deploy, npm run deploy, make deploy, git push heroku, bin/ship, vercel]
 """
 DEPLOYS = [
     "bash deploy.sh",
@@ -81,6 +83,35 @@ DEPLOYS = [
     "timeout 5 op run -- bash deploy.sh",
     "uv run --frozen -- twine upload",
     "helm upgrade --dry-run x",
+    "ssh bastion helm upgrade web .",
+    "ssh host 'cd x && helm upgrade web .'",
+    'ssh host "sudo bash -c \\"./deploy.sh\\""',
+    "ssh -o 'ProxyCommand nc %h 22' host ./deploy.sh",
+    "ssh host <<EOF\ncd x\n./deploy.sh\nEOF",
+    "ssh host 'bash -s' < deploy.sh",
+    "cat deploy.sh | ssh host bash",
+    "ssh host 'git pull;./deploy.sh'",
+    "gcloud compute ssh vm --command='helm upgrade web .'",
+    "docker compose run --rm tools helm upgrade web .",
+    "docker compose run --rm test ./deploy.sh",
+    "docker run -v $PWD:/code -w /code tools ./deploy.sh",
+    "docker run --rm hashicorp/terraform:1.9 apply",
+    "kubectl -n test exec pod -- helm upgrade web .",
+    "aws-vault exec test -- terraform apply",
+    "our-own-wrapper --env prod ./deploy.sh",
+    "su deploy -c './deploy.sh prod'",
+    "sudo -u git ./deploy.sh",
+    "uv run --with ruff twine upload",
+    "npm exec -- vercel",
+    "yarn vercel --prod",
+    "sudo bin/ship",
+    "${DIR:-.}/deploy.sh",
+    "A=1 ship",
+    "npm run deploy -- --prod",
+    "git rebase --exec 'make deploy' main",
+    "cat <(./deploy.sh)",
+    "pwsh -Command 'if ($ok) {HELM Upgrade x}'",
+    "powershell -File '.\\scripts\\Release.ps1'",
 ]
 OTHERS = [
     "cat deploy.sh",
@@ -118,11 +149,39 @@ OTHERS = [
     "find . -name deploy.sh -exec cat {} +",
     "cat $(pwd)/deploy.sh",
     "python -m pytest deploy.sh",
-    "bash lint.sh deploy.sh",
-    "bash lint.sh <<EOF\n./deploy.sh\nEOF",
     "echo x > deploy.sh",
     "sudo -E cat deploy.sh",
     "npm test -- deploy.sh",
+    "npm run test -- deploy",
+    "npm run lint -- deploy.sh",
+    "cargo run -- helm upgrade",
+    'git commit -m "fix helm upgrade"',
+    'GIT_AUTHOR_NAME="A B" /opt/tools/git commit -m "helm upgrade"',
+    'gh pr create --title "helm upgrade is slow"',
+    "ssh host cat deploy.sh",
+    "ssh host 'cat scripts/deploy.sh'",
+    "ssh host 'helm diff upgrade web .'",
+    "ssh host helm upgrade --help",
+    "ssh host 'cat > notes' <<EOF\n./deploy.sh\nEOF",
+    "ssh host sessionloop drift -- ./deploy.sh",
+    "uvx --from sessionloop sessionloop drift -- helm upgrade web .",
+    "python -m sessionloop drift -- ./deploy.sh",
+    "docker run -v ./deploy.sh:/deploy.sh tools ls",
+    "docker run --rm koalaman/shellcheck:v0.10.0 deploy.sh",
+    "docker cp deploy.sh web:/srv",
+    "kubectl create -f - <<EOF\ncommand: helm upgrade\nEOF",
+    "kubectl get pods ship",
+    "npm install -g vercel",
+    "python - <<EOF\ntext = 'helm upgrade'\nEOF",
+    "python3 -c \"import os; print(open('deploy.sh').read())\"",
+    "for f in deploy.sh lint.sh; do wc $f; done",
+    "if test -x deploy.sh; then ls; fi",
+    "[[ -f a && -x deploy.sh ]]",
+    "diff <(git show main:deploy.sh) deploy.sh",
+    "export SCRIPT=./deploy.sh NEXT='helm upgrade web'",
+    "lint --exclude=./deploy.sh",
+    "open https://example.com/deploy.sh",
+    "find . -name deploy.sh",
 ]
 POWERSHELL_DEPLOYS = [
     ".\\deploy.sh",
@@ -160,6 +219,9 @@ POWERSHELL_DEPLOYS = [
     "<# it's #> terraform apply",
     "terraform apply 2>&1 | Out-Null",
     "return terraform apply",
+    "$env:OUT = terraform apply",
+    "ssh host 'helm upgrade web'",
+    'Start-Process helm -ArgumentList "upgrade web ."',
     'Start-Process -Wait terraform -ArgumentList @("apply", "-auto-approve")',
 ]
 POWERSHELL_OTHERS = [
@@ -176,11 +238,16 @@ POWERSHELL_OTHERS = [
 ]
 
 
+def find(repo, script, tool="Bash"):
+    project = open_project(repo.path)
+    if not may_deploy(project, repo.path, script):
+        return []
+    return find_deploys(project, read_commands(script, repo.path, tool=tool))
+
+
 def select_deploys(repo, scripts, tool):
     repo.config(CONFIG)
-    project = open_project(repo.path)
-    suspects = [script for script in scripts if may_deploy(project, repo.path, script)]
-    return [script for script in suspects if find_deploying_projects(project, repo.path, script, tool=tool)]
+    return [script for script in scripts if find(repo, script, tool)]
 
 
 def test_in_a_posix_shell(repo):
@@ -189,3 +256,44 @@ def test_in_a_posix_shell(repo):
 
 def test_in_powershell(repo):
     assert select_deploys(repo, POWERSHELL_DEPLOYS + POWERSHELL_OTHERS, "PowerShell") == POWERSHELL_DEPLOYS
+
+
+TARGETS = """\
+targets:
+  prod: {commands: [./deploy.sh prod], refs: [production]}
+  staging:
+    commands:
+      - ./deploy.sh staging
+    scratch: true
+"""
+
+
+def test_a_deploy_has_its_own_words_and_every_entry_that_it_matches(repo):
+    repo.config(TARGETS + "deploy_commands: [deploy.sh]\n")
+    deploys = find(repo, "ssh host 'sudo ./deploy.sh prod -v' && timeout 9 ./deploy.sh staging; ./deploy.sh dev")
+    assert [(deploy.project.root, deploy.words, deploy.listed) for deploy in deploys] == [
+        (repo.path, ("./deploy.sh", "prod", "-v"), ("deploy.sh", "./deploy.sh prod")),
+        (repo.path, ("./deploy.sh", "staging"), ("deploy.sh", "./deploy.sh staging")),
+        (repo.path, ("./deploy.sh", "dev"), ("deploy.sh",)),
+    ]
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        pytest.param(TARGETS, id="valid"),
+        pytest.param(TARGETS + "checks: {up: {command: uptime}}\n", id="a mistake elsewhere"),
+        pytest.param(TARGETS.replace("true", "maybe"), id="a bad value"),
+        pytest.param(TARGETS.replace("prod],", "prod,"), id="an open bracket"),
+        pytest.param(TARGETS.replace("  ", "\t"), id="tabs"),
+        pytest.param(TARGETS.replace("  ", ""), id="no indentation"),
+        pytest.param(TARGETS.replace("commands", "command").replace("targets", "target"), id="slips in the keys"),
+        pytest.param(
+            "targets: {a: {commands: [./deploy.sh prod]}, b: {commands: [./deploy.sh staging]}", id="on one line"
+        ),
+    ],
+)
+def test_the_commands_of_targets_are_listed_in_a_broken_config_too(repo, config):
+    repo.config(config)
+    deploys = find(repo, "./deploy.sh prod; ./deploy.sh staging; ./deploy.sh dev; production; uptime; true")
+    assert [deploy.listed for deploy in deploys] == [("./deploy.sh prod",), ("./deploy.sh staging",)]
