@@ -1,14 +1,14 @@
 """Commits are judged by the config that they bring along. This finds what they relax in it, and what that hides."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from sessionloop.base.core.errors import BadInput
 from sessionloop.base.formats import globs
 from sessionloop.repo.git import diffs
-from sessionloop.repo.project.check_config import Severity
+from sessionloop.repo.project.check_config import Check, Severity, Target
 from sessionloop.repo.project.config import CONFIG_PATH, Config, load_config
 from sessionloop.repo.project.project import Project
 from sessionloop.safety.gates.commit_range import CommitRange
@@ -83,8 +83,86 @@ def _list_relaxed(old: Config, new: Config) -> Iterator[str]:
     for name in ("ledger", "journal"):
         if getattr(old, name) != getattr(new, name):
             yield f"moves the {name} to {getattr(new, name) or 'its usual place'}"
-    for name in sorted(old.gates.keys() - new.gates.keys()):
-        yield f"removes the gate {name}"
+    for kind, before, after in (("gate", old.gates, new.gates), ("check", old.checks, new.checks)):
+        for name, heirs in _find_heirs(before, after).items():
+            if not heirs:
+                yield f"removes the {kind} {name}"
+    yield from _list_relaxed_deploys(old, new)
+
+
+def _find_heirs(old: dict[str, Check], new: dict[str, Check]) -> dict[str, set[str]]:
+    """For each old check, the names under which it goes on: its own, a twin's, or a new one with its command."""
+    from sessionloop.repo.checks.presets import build_command
+
+    heirs = {}
+    for name, check in old.items():
+        twins = {other for other in new if new[other] == check}
+        renamed = {other for other in new.keys() - old.keys() if build_command(new[other]) == build_command(check)}
+        heirs[name] = twins | ({name} if name in new else renamed)
+    return heirs
+
+
+def _list_relaxed_deploys(old: Config, new: Config) -> Iterator[str]:
+    # What moves into a target is still gated.
+    refs = [ref for target in new.targets.values() for ref in target.refs if not globs.is_exclusion(ref)]
+    commands = [command for target in new.targets.values() for command in target.commands]
+    yield from _list_dropped_refs(
+        [ref for ref in old.deploy_refs if ref not in refs], new.deploy_refs, "deploy_refs"
+    )
+    for command in old.deploy_commands:
+        if command not in (*new.deploy_commands, *commands):
+            yield f"drops {command} from deploy_commands"
+    for name in old.targets:
+        if name in new.targets:
+            yield from _list_relaxed_target(old, name, new, new.targets[name])
+        elif not _is_renamed_target(old, name, new):
+            yield f"removes the target {name}"
+    if new.targets and not old.targets:
+        chosen = {check for target in new.targets.values() for check in _list_chosen_checks(new, target)}
+        for name, heirs in _find_heirs(old.checks, new.checks).items():
+            if heirs and heirs.isdisjoint(chosen):
+                yield f"leaves the check {name} out of every target"
+    if old.share_deploys and not new.share_deploys:
+        yield "turns share_deploys off"
+
+
+def _is_renamed_target(old: Config, name: str, new: Config) -> bool:
+    added = [new.targets[other] for other in new.targets.keys() - old.targets.keys()]
+    alike = [target for target in added if target.env == old.targets[name].env]
+    return any(not any(_list_relaxed_target(old, name, new, target)) for target in alike)
+
+
+def _list_relaxed_target(old: Config, name: str, new: Config, after: Target) -> Iterator[str]:
+    before = old.targets[name]
+    yield from _list_dropped_refs(before.refs, after.refs, f"the refs of the target {name}")
+    for command in before.commands:
+        if command not in after.commands:
+            yield f"drops {command} from the commands of the target {name}"
+    heirs = _find_heirs(old.checks, new.checks)
+    for check in _list_chosen_checks(old, before):
+        # One that has no heir is reported as removed.
+        if heirs.get(check) and heirs[check].isdisjoint(_list_chosen_checks(new, after)):
+            yield f"drops {check} from the checks of the target {name}"
+    if after.scratch and not before.scratch:
+        yield f"makes the target {name} scratch"
+
+
+def _list_chosen_checks(config: Config, target: Target) -> tuple[str, ...]:
+    return tuple(config.checks) if target.checks is None else target.checks
+
+
+def _list_dropped_refs(old: Sequence[str], new: Sequence[str], place: str) -> Iterator[str]:
+    # Where no ref was gated, an exclusion takes nothing away.
+    if all(map(globs.is_exclusion, old)):
+        return
+    for pattern in old:
+        if pattern not in new and not globs.is_exclusion(pattern):
+            yield f"drops {pattern} from {place}"
+    for pattern in new:
+        if pattern not in old and globs.is_exclusion(pattern):
+            yield f"adds {pattern} to {place}"
+    if _is_reordered(old, new):
+        yield f"reorders {place}"
 
 
 def _list_allowed_paths(old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[str]:
@@ -94,7 +172,11 @@ def _list_allowed_paths(old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[
     for pattern in old:
         if pattern not in new and globs.is_exclusion(pattern):
             yield f"drops {pattern} from the allowed paths"
-    # The last pattern that matches wins.
-    is_reordered = [pattern for pattern in old if pattern in new] != [pattern for pattern in new if pattern in old]
-    if is_reordered and any(map(globs.is_exclusion, new)):
+    if _is_reordered(old, new):
         yield "reorders the allowed paths"
+
+
+def _is_reordered(old: Sequence[str], new: Sequence[str]) -> bool:
+    """The last pattern that matches wins, so the order counts once there is an exclusion."""
+    has_moved = [pattern for pattern in old if pattern in new] != [pattern for pattern in new if pattern in old]
+    return has_moved and any(map(globs.is_exclusion, new))

@@ -81,7 +81,10 @@ def _render_config_change(change: ConfigChange | None) -> list[str]:
     if change is None:
         return []
     if not change.relaxed:
-        return [f"This change edits `{CONFIG_PATH}`. It turns no rule down, and allows no more paths or findings."]
+        return [
+            f"This change edits `{CONFIG_PATH}`. It turns no rule down, allows no more paths or findings, "
+            "and drops no check or target."
+        ]
     blocks = [
         "### This change relaxes the gate",
         f"The gate goes by the `{CONFIG_PATH}` that is checked out, and this change edits that file. It:",
