@@ -25,6 +25,7 @@ _PLAN_HAS_CHANGES = 2
 _CHANGED_OUTSIDE = r"(?m)^ *# ((.+) has (?:changed|been deleted))"
 _MOVED = r"(?m)^ *# .+ has moved to "
 _OUTPUTS_HEADING = r"(?m)^Changes to Outputs:"
+_NO_CHANGES = r"(?m)^No changes\. "
 _LARGEST_ANSWER_MB = 100
 
 
@@ -153,14 +154,18 @@ def _is_masked(check: Check, name: str) -> bool:
 
 
 def _judge_plan(check: Check, outcome: "Outcome") -> "Outcome":
-    """Keeps the lines like `aws_instance.web has changed`. A new output or a `moved` block also makes it exit 2."""
+    """Keeps the lines like `aws_instance.web has changed`.
+
+    A plan also exits 2 for a new output, for a `moved` block, and for a difference in the state that it does not
+    count as a change itself, such as a data source's new value. Then it prints "No changes".
+    """
     _require_exit_code(outcome, _PLAN_IS_EMPTY, _PLAN_HAS_CHANGES)
     resources, *outputs = re.split(_OUTPUTS_HEADING, outcome.stdout, maxsplit=1)
     changes = re.findall(_CHANGED_OUTSIDE, resources)
     if lines := [line for line, address in changes if not _is_masked(check, address)]:
         return outcome._replace(code=_PLAN_HAS_CHANGES, stdout="\n".join(lines), stderr="")
-    is_explained = bool(changes or outputs or re.search(_MOVED, resources)) and not outcome.overflow
-    if outcome.code == _PLAN_IS_EMPTY or is_explained:
+    is_explained = changes or outputs or re.search(_MOVED, resources) or re.search(_NO_CHANGES, resources)
+    if outcome.code == _PLAN_IS_EMPTY or (is_explained and not outcome.overflow):
         return outcome._replace(code=_PLAN_IS_EMPTY, stdout="no changes", stderr="")
     return outcome._replace(stdout="the plan has changes", stderr="")
 
