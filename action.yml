@@ -18,16 +18,18 @@ inputs:
     description: Fetches the history, if the checkout kept no credentials.
     default: ${{ github.token }}
 
+# In a container job, bash may be missing, and only the variables have the container's paths: github.action_path and
+# runner.temp have the host's.
 runs:
   using: composite
   steps:
     - name: Install sessionloop
-      shell: bash
+      shell: sh
       env:
         INPUT_PYTHON: ${{ inputs.python }}
-      run: bash "$GITHUB_ACTION_PATH/scripts/action/install"
+      run: sh "$GITHUB_ACTION_PATH/scripts/action/install"
     - name: Run the push gate
-      shell: bash
+      shell: sh
       env:
         INPUT_RANGE: ${{ inputs.range }}
         INPUT_PATH: ${{ inputs.path }}
@@ -36,4 +38,4 @@ runs:
         PULL_REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}
         PUSH_BEFORE: ${{ github.event.before }}
         MERGE_GROUP_BASE: ${{ github.event.merge_group.base_sha }}
-      run: bash "$GITHUB_ACTION_PATH/scripts/action/gate"
+      run: sh "$GITHUB_ACTION_PATH/scripts/action/gate"

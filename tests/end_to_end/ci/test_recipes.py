@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 import sysconfig
+from pathlib import Path
 
 import pytest
 import yaml
@@ -61,8 +62,9 @@ def origin(repo, remote):
 @pytest.fixture
 def run_action(remote, tmp_path, runner_temp):
     def run(event, ref, context=None, prepare=None, **variables):
-        """The slow first step runs for the first test only."""
+        """The slow first step runs for the first test only. The runner starts `shell: sh` as `sh -e`."""
         ci = check_out(remote, tmp_path / "workspace", ref)
+        commit = ci.git("rev-parse", "HEAD")
         if prepare:
             prepare(ci)
         action = read_action()
@@ -73,21 +75,20 @@ def run_action(remote, tmp_path, runner_temp):
             "GITHUB_WORKSPACE": str(ci.path),
             "GITHUB_EVENT_NAME": event,
             "GITHUB_REF": ref,
-            "GITHUB_SHA": ci.git("rev-parse", "HEAD"),
+            "GITHUB_SHA": commit,
             "RUNNER_TEMP": str(runner_temp),
             "PYTHONPATH": str(ci.path),
             **variables,
         }
         steps = action["runs"]["steps"]
-        if (runner_temp / "sessionloop-venv/bin/sessionloop").exists():
+        if Path(environment["RUNNER_TEMP"], "sessionloop-venv/bin/sessionloop").exists():
             steps = steps[1:]
         for step in steps:
             own = {name: values.get(value.strip("${} "), "") for name, value in step["env"].items()}
-            result = ci.run(
-                "bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"], env=environment | own
-            )
+            result = ci.run(step["shell"], "-ec", step["run"], env=environment | own)
             if result.exit_code:
                 break
+        os.chown(ci.path, os.geteuid(), -1)
         assert ci.git("status", "--porcelain", "--ignored") == ""
         return result
 
@@ -186,6 +187,69 @@ def test_the_fetch_runs_no_hook(origin, run_action):
     assert run_action("push", "refs/heads/main", {"inputs.range": "HEAD~..HEAD"}, add_hook).exit_code == 0
 
 
+def build_image(folder, *programs):
+    """A PATH with only these programs and a few basic ones, as a small image has. It has no bash."""
+    folder.mkdir()
+    for name in ("sh", "mktemp", "base64", "tr", "uname", *programs):
+        (folder / name).symlink_to(shutil.which(name))
+    return str(folder)
+
+
+@pytest.mark.parametrize("git_config", [".gitconfig", ".config/git/config"])
+def test_a_container_job_is_judged_though_another_user_owns_the_workspace(
+    origin, remote, run_action, summary, tmp_path, monkeypatch, git_config
+):
+    origin.ok("wrap", "-m", "The form is done", "--commit")
+    leak_and_remove(origin)
+    merge_on_trial(origin, "topic")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    token = fake_github_token(2)
+    home = Repo(tmp_path / "github-home")
+
+    def hand_over(ci):
+        ci.git("remote", "set-url", "origin", "mirror:remote.git")
+        if os.geteuid() == 0:
+            os.chown(ci.path, 1001, 1001)
+            os.chown(home.path, 1001, 1001)
+
+    with serve_privately(remote, token) as server:
+        # The fetch works only if the user's own settings still count.
+        settings = f'[url "{server}/"]\ninsteadOf = mirror:\n'
+        home.write(git_config, settings)
+        result = run_action(
+            "pull_request",
+            "refs/pull/1/merge",
+            {"inputs.token": token},
+            hand_over,
+            GITHUB_BASE_REF="main",
+            GITHUB_HEAD_REF="topic",
+            GITHUB_SERVER_URL=server,
+            HOME=str(home.path),
+            XDG_CONFIG_HOME="",
+            PATH=build_image(tmp_path / "image", "git", "python3"),
+            # Only root can give a folder away. For anyone else, git pretends.
+            GIT_TEST_ASSUME_DIFFERENT_OWNER=str(int(os.geteuid() != 0)),
+        )
+    assert (result.exit_code, list_blamed(result)) == (1, ["key.py"]), result.output
+    assert "The form is done" in summary.read_text()
+    assert (home.path / git_config).read_text() == settings
+
+
+def test_an_image_without_git_is_named_as_the_cause(origin, run_action, tmp_path):
+    result = run_action("push", "refs/heads/main", PATH=build_image(tmp_path / "image", "python3"))
+    assert result.exit_code == 3
+    assert "git is not installed" in result.stdout
+
+
+def test_a_python_that_cannot_make_a_venv_is_named_as_the_cause(origin, run_action, tmp_path):
+    path = build_image(tmp_path / "image", "git")
+    hide = "import sys; sys.modules['ensurepip'] = None"
+    Repo(tmp_path).write("image/python3", f'#!/bin/sh\nexec "{sys.executable}" -I -c "{hide}; $3"\n', mode=0o755)
+    result = run_action("push", "refs/heads/main", PATH=path, RUNNER_TEMP=str(tmp_path))
+    assert result.exit_code == 3
+    assert "install python3-venv" in result.stdout
+
+
 def test_actionlint_accepts_the_action_in_the_documented_workflow(unborn):
     shutil.copy(ROOT / "action.yml", unborn.path)
     inputs = "".join(f"\n          {name}: x" for name in read_action()["inputs"])
@@ -195,6 +259,12 @@ def test_actionlint_accepts_the_action_in_the_documented_workflow(unborn):
     assert result.exit_code == 0, result.output
     unborn.edit(".github/workflows/gate.yml", "range:", "rang:")
     assert 'input "rang" is not defined' in unborn.run(tool("actionlint")).output
+
+
+def test_actionlint_accepts_the_deploy_workflow(unborn):
+    unborn.write(".github/workflows/deploy.yml", read_recipes()[2])
+    result = unborn.run(tool("actionlint"))
+    assert result.exit_code == 0, result.output
 
 
 def test_no_expression_stands_in_a_script():
