@@ -293,3 +293,38 @@ def test_the_gitlab_job_judges_a_shallow_clone(origin, remote, tmp_path, start, 
     script = "\n".join(yaml.safe_load(read_recipes()[1])["sessionloop"]["script"])
     result = ci.run("sh", "-ec", script, env=os.environ | variables)
     assert (result.exit_code, set(re.findall(r"(\w+\.py):\d", result.stdout))) == (1, blamed), result.output
+
+
+def read_deploy_script(forge):
+    """The recipe's commands, without the one that installs sessionloop."""
+    if forge == "github":
+        lines = [step.get("run", "") for step in yaml.safe_load(read_recipes()[2])["jobs"]["deploy"]["steps"]]
+    else:
+        lines = yaml.safe_load(read_recipes()[3])["deploy"]["script"]
+    return "\n".join(line for line in lines if " install " not in line)
+
+
+@pytest.mark.parametrize("forge", ["github", "gitlab"])
+def test_the_deploy_job_ships_from_a_shallow_clone_and_never_backwards(repo, remote, tmp_path, forge):
+    live = tmp_path / "live"
+    (tmp_path / "runner-home").mkdir()
+    # A runner has no git identity.
+    variables = {"CI_REPOSITORY_URL": remote.path.as_uri(), "HOME": str(tmp_path / "runner-home")}
+
+    def run_job(name, commit):
+        ci = check_out(remote, tmp_path / name, "refs/heads/main")
+        ci.git("fetch", "-q", "--depth=1", "origin", commit)
+        ci.git("checkout", "-q", *(("-B", "main") if forge == "github" else ("--detach",)), commit)
+        return ci.run("sh", "-ec", read_deploy_script(forge), env=os.environ | variables)
+
+    repo.config("checks: {tests: {run: 'true', compare: exit}}\ntargets: {prod: {}}\nshare_deploys: true")
+    repo.write("deploy.sh", f"#!/bin/sh\ncp version '{live}'\n", mode=0o755)
+    commits = [repo.commit(f"Version {version}", {"version": version}) for version in "123"]
+    repo.git("push", "-q")
+    for name, commit in (("first", commits[0]), ("next", commits[2])):
+        result = run_job(name, commit)
+        assert result.exit_code == 0, result.output
+    assert live.read_text() == "3"
+    assert remote.git("for-each-ref", "refs/sessionloop/deploys")
+    result = run_job("retry-of-an-old-pipeline", commits[1])
+    assert (result.exit_code, live.read_text()) == (1, "3"), result.output
