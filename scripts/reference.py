@@ -50,7 +50,7 @@ KEYS = {
     "checked": ("`gate --range`", "How many commits were examined."),
     "commit": ("`wrap`, `collect`", "The commit that `--commit` made."),
     "label, proposed": ("`wrap --deferred`", "The session's letter, and the facts proposed for AGENTS.md."),
-    "drift": ("`drift`, `catchup`", "`{name, verdict, was, now, message, fix}`"),
+    "drift": ("`drift`, `catchup`", "`{name, verdict, was, now, message, fix, target}`"),
     "notices": (
         "`drift`, `catchup`",
         "`{kind, message, paths, commit}`: what matters to this work, and stops no deploy.",
@@ -60,6 +60,15 @@ KEYS = {
         "The uncommitted files; `{title, text}` of what was typed into the handoff.",
     ),
     "fetched": ("`drift`, `catchup`", "When the remote was last fetched."),
+    "target, lag": (
+        "the deploy gate",
+        "The target, or null; how many of the trunk's commits this one lacks. It also has `blockers`.",
+    ),
+    "after": ("`drift -- COMMAND`", "Like `drift`: the checks that failed or had changed after the command."),
+    "deploys": (
+        "`status`",
+        "What is live: `{target, commit, author, time, command, dirty, outcome}`. `target` may be null.",
+    ),
     "ran": ("`drift -- COMMAND`", "Whether the command ran. Its stdout goes to stderr."),
     "handoff, time, stale, task, summary": ("`catchup`", "The handoff's path, time, staleness and prose."),
     "draft, commits, journal, unattended, memory": ("`catchup`", "The other parts of its text output."),
@@ -107,7 +116,8 @@ KEYS = {
     ),
     "entries": (
         "`log`, `why`",
-        "`{kind, id, time, branch, title, text}`, newest first. `kind` is `wrap`, `decision` or `session`. `time` "
+        "`{kind, id, time, branch, title, text}`, newest first. `kind` is `wrap`, `decision`, `session` or "
+        "`deploy`. `time` "
         "is a day alone where no more is known. In `why`, each has its `why` note and its `commits` too.",
     ),
     "mentions, other_commits, former_names": (

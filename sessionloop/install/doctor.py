@@ -31,6 +31,7 @@ from sessionloop.repo.project import activity
 from sessionloop.repo.project.check_config import Severity
 from sessionloop.repo.project.layout import Layout
 from sessionloop.repo.project.local_state import LOCAL_FOLDER, UNTRUSTED_FIX
+from sessionloop.repo.project.nested_config import NESTED_FIX, describe_nested, list_nested_configs
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.team_hint import suggest_team_layout
 from sessionloop.repo.project.trunk import is_on_trunk, require_trunk
@@ -84,6 +85,8 @@ def _examine_git_program(project: Project) -> Iterator[Diagnosis]:
 def _examine_config(project: Project) -> Iterator[Diagnosis]:
     check_rule_names(project)
     yield Diagnosis("config", "ok", f"valid, with {text.count(len(project.config.checks), 'check')}")
+    for path in list_nested_configs(project):
+        yield Diagnosis("config", "note", describe_nested(path), NESTED_FIX)
     blocking = [rule.name for rule in list_rules() if rule.severity is Severity.BLOCK]
     if relaxed := [name for name in blocking if project.config.rules.get(name) in (Severity.WARN, Severity.OFF)]:
         yield Diagnosis("config", "note", f"these rules are set not to block: {', '.join(relaxed)}")

@@ -5,7 +5,6 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from sessionloop.records.handoff.file import read_handoff
-from sessionloop.records.handoff.model import list_baselines
 from sessionloop.records.ledger.query import read_decisions
 from sessionloop.records.resources.store import read_resources
 from sessionloop.repo.checks import approvals, presets
@@ -13,6 +12,7 @@ from sessionloop.repo.git.snapshot import Commit
 from sessionloop.repo.project.check_config import CommandSource
 from sessionloop.repo.project.project import Project
 from sessionloop.safety.drift.checks import collect_checks
+from sessionloop.safety.drift.known import list_deploy_baselines
 
 
 class RepoCommand(NamedTuple):
@@ -90,9 +90,9 @@ def _find_commands(project: Project, only: str | None) -> Iterator[RepoCommand]:
     # The config's commands can be approved without reading the handoff.
     baselines = {}
     if only != CommandSource.CONFIG:
-        baselines = list_baselines(read_handoff(project).handoff)
+        baselines = list_deploy_baselines(project, read_handoff(project).handoff)
     for check in collect_checks(project, baselines, read_decisions(project).decisions):
-        yield RepoCommand(check.name, check.command, check.source)
+        yield RepoCommand(check.key, check.approved_text, check.source)
     for name, gate in config.gates.items():
         yield RepoCommand(name, presets.build_command(gate), CommandSource.CONFIG)
     yield RepoCommand("shutdown", config.shutdown, CommandSource.CONFIG)

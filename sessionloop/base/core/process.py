@@ -30,11 +30,15 @@ Child = subprocess.Popen[bytes]
 
 
 class Job(NamedTuple):
+    """`variables` are set for it. It is `approved_as` that text, where that is not the command itself."""
+
     command: str
     timeout: float = 30
     stdin: bytes | None = None
     most_output: int = MEGABYTE
     name: str = ""
+    variables: Mapping[str, str] = {}
+    approved_as: str = ""
 
 
 class Outcome(NamedTuple):
@@ -136,7 +140,7 @@ class _Runner:
             job.command,
             shell=True,
             cwd=self._folder,
-            env=self._environment,
+            env={**self._environment, **job.variables},
             stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

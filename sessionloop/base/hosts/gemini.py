@@ -55,11 +55,6 @@ def build_deny_answer(reason: str) -> HookAnswer:
     return {"decision": "deny", "reason": reason}
 
 
-def build_ask_answer(question: str) -> HookAnswer:
-    """Its confirmation dialog shows `systemMessage`, and not `reason`."""
-    return {"decision": "ask", "systemMessage": question}
-
-
 def are_hooks_off(settings: Record) -> bool:
     return as_record(settings.get("hooksConfig")).get("enabled") is False
 
@@ -204,7 +199,6 @@ HOST = Host(
         catches_up_at_prompt=True,
         measure_fullness=measure_fullness,
         deny_command=build_deny_answer,
-        ask_user=build_ask_answer,
         are_turned_off=are_hooks_off,
     ),
     transcript=TranscriptFormat(is_own_record, read_events, recognition_order=90, usual_windows=(_WINDOW,)),

@@ -21,6 +21,7 @@ _LISTERS = {
     "decision": [completions.list_decisions],
     "active decision": [completions.list_active_decisions],
     "loop": [completions.list_closable_loops],
+    "target": [completions.list_targets],
     "baseline": [completions.list_movable_baselines],
     "handoff check": [completions.list_handoff_checks],
     "resource": [completions.list_resources],

@@ -45,6 +45,9 @@ _OPTIONS = (
         metavar="COMMAND",
         help="A check: its output is recorded now, and compared when you return.",
     ),
+    click.option(
+        "--passes", multiple=True, metavar="COMMAND", help="A check that must succeed, such as the tests."
+    ),
     prose_option("--goal", help="The goal for the next session."),
     click.option(
         "--from",

@@ -12,9 +12,9 @@ from sessionloop.frontends.views.reply import print_reply
 from sessionloop.repo.git import discover, health
 from sessionloop.repo.git.ids import FULL_ID, parse_id
 from sessionloop.repo.project.project import Project
+from sessionloop.safety.deploy.push import check_push_and_deploys
 from sessionloop.safety.gates.finding import Finding
 from sessionloop.safety.gates.protocol import RefUpdate
-from sessionloop.safety.gates.push import check_push
 
 _DEFAULT_REMOTE = "origin"
 # The first field is whatever the user typed, and can hold spaces.
@@ -59,11 +59,12 @@ def _check_push_from_git(project: Project, args: list[str]) -> tuple[Finding, ..
     lines = _read_lines()
     if not lines:
         _refuse_lost_refs(project)
+    updates = list(map(_parse_update, lines))
     # A ref that is deleted has no new id.
-    updates = [update for update in map(_parse_update, lines) if parse_id(update.new)]
-    if updates and (missing := health.list_missing_objects(project.repo, [update.new for update in updates])):
+    ids = [update.new for update in updates if parse_id(update.new)]
+    if ids and (missing := health.list_missing_objects(project.repo, ids)):
         raise Failure(f"the push names {missing[0]}, which {project.root} does not have", _STDIN_FIX)
-    return check_push(project, remote, updates)
+    return check_push_and_deploys(project, remote, updates)
 
 
 def _read_lines() -> list[str]:

@@ -1,14 +1,12 @@
 """What has moved since the handoff."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any
 
 from sessionloop.base.core import clock, text
-from sessionloop.base.core.command_line import join_command
 from sessionloop.base.formats import schema
 from sessionloop.frontends.views import marks
-from sessionloop.frontends.views.columns import join_lines, join_paragraphs, render_field, render_section
+from sessionloop.frontends.views.columns import join_lines, render_field, render_section
 from sessionloop.frontends.views.reply import Reply, describe_writes, render_fix
 from sessionloop.repo.project.project import Project
 from sessionloop.safety.drift.compare import DriftReport
@@ -30,22 +28,8 @@ def render_drift(report: DriftReport, exit_code: int) -> Reply:
     return Reply(render_whole_report(report), drift_to_json(report), exit_code, summarize_drift(report))
 
 
-def render_command_not_run(report: DriftReport, exit_code: int, command: Sequence[str]) -> Reply:
-    """The deploy gate refused or, with an exit code of 0, this was a dry run."""
-    verb, colour = "Would run", marks.HEADING
-    if exit_code:
-        verb, colour = "Not run", marks.BAD
-    message = join_paragraphs(render_whole_report(report), render_field(verb, join_command(command), colour))
-    return Reply(message, {**drift_to_json(report), "ran": False}, exit_code, summarize_drift(report))
-
-
-def render_command_run(report: DriftReport, exit_code: int, command: Sequence[str]) -> Reply:
-    """The table was printed before the command ran."""
-    return Reply("", {**drift_to_json(report), "ran": True}, exit_code, f"{command[0]} ended with exit {exit_code}")
-
-
 def render_accepted(project: Project, move: Drift) -> Reply:
-    line = f"{move.name}: {move.message}"
+    line = f"{move.label}: {move.message}"
     if move.was:
         line += f" (was {text.shorten(move.was, 80)}, now {text.shorten(move.now or '', 80)})"
     return Reply(join_lines(line, describe_writes(project)), {"drift": [schema.to_data(move, whole=True)]})
@@ -64,7 +48,7 @@ def drift_to_json(report: DriftReport) -> dict[str, Any]:
 
 def summarize_drift(report: DriftReport) -> str:
     if not report.drift and report.is_checks_only:
-        return "the config has no check and no gate, so there is nothing to run"
+        return "there is no check and no gate, so there is nothing to run"
     if not report.drift and report.handoff_file.borrowed:
         return f"{report.handoff_file.path} records no state, so there is nothing to compare until the first wrap"
     if not report.drift:
@@ -109,14 +93,14 @@ def render_drift_row(row: Drift) -> str:
     if row.message:
         details.append(row.message)
     if row.is_check and row.verdict is Verdict.CONCERNING:
-        details += _describe_values(row.was or "", row.now or "")
+        details += _describe_values(row.was, row.now or "") if row.was is not None else _list_lines(row.now)
     if not details:
         details.append(text.shorten(row.now or "", 60))
     if row.fix:
         details.append(render_fix(row.fix))
     first, *rest = details
     verdict = marks.mark(_COLOURS[row.verdict], f"  {row.verdict:14}")
-    return join_lines(verdict + f"{text.shorten(row.name, 70)}: {first}", *(_MARGIN + line for line in rest))
+    return join_lines(verdict + f"{row.label}: {first}", *(_MARGIN + line for line in rest))
 
 
 def _describe_fetch(report: DriftReport) -> str:
@@ -137,6 +121,10 @@ def _describe_values(was: str, now: str) -> list[str]:
     if len(was + now) < _SHORT_VALUES:
         return [f"was {was}, now {now}"]
     return [f"was: {was}", f"now: {now}"]
+
+
+def _list_lines(answer: str | None) -> list[str]:
+    return answer.split("\n") if answer else []
 
 
 def _join_value(lines: list[str]) -> str:

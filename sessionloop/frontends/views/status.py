@@ -1,6 +1,6 @@
 """The board of `status`, for one repo and for all."""
 
-from sessionloop.base.core import text
+from sessionloop.base.core import clock, text
 from sessionloop.frontends.views import marks
 from sessionloop.frontends.views.columns import indent, join_lines, join_paragraphs, render_section
 from sessionloop.frontends.views.reply import Reply
@@ -12,6 +12,7 @@ from sessionloop.frontends.views.rows import (
     overlap_to_json,
     row_to_json,
 )
+from sessionloop.records.deploys.model import Deploy
 from sessionloop.records.handoff.model import Handoff
 from sessionloop.repo.git import quoting
 from sessionloop.repo.project.project import Project
@@ -27,9 +28,10 @@ def render_board(project: Project, board: Board) -> Reply:
     message = join_paragraphs(
         rows or "No branch has a handoff of its own, and no worktree has uncommitted work.",
         render_section("Changed in more than one place", overlaps, _MOST_OVERLAPS, "--json lists them"),
+        render_section("Live", map(_describe_live, board.live)),
     )
     data = {"branches": list(map(row_to_json, board.rows)), "overlaps": list(map(overlap_to_json, board.overlaps))}
-    return Reply(message, data)
+    return Reply(message, data | {"deploys": list(map(_live_to_json, board.live))})
 
 
 def render_all_repos(result: AllRepos) -> Reply:
@@ -42,6 +44,19 @@ def render_all_repos(result: AllRepos) -> Reply:
         {"path": path, "branch": row.place.branch, **handoff_to_json(row.handoff)} for path, row in result.rows
     ]
     return Reply(message, {"repos": repos, "missing": result.missing})
+
+
+def _describe_live(deploy: Deploy) -> str:
+    age = clock.describe_age(clock.parse(deploy.time) or clock.now())
+    remarks = [deploy.outcome] * (deploy.exit is None) + ["with uncommitted changes"] * deploy.dirty
+    remarks += ["overridden"] * bool(deploy.override)
+    facts = ", ".join([deploy.commit[:7], age, f"by {deploy.author}", *remarks])
+    return f"{text.shorten(deploy.place, 60)}: {facts}"
+
+
+def _live_to_json(deploy: Deploy) -> dict[str, object]:
+    keys = ("commit", "author", "time", "command", "dirty", "outcome")
+    return {"target": deploy.target or None, **{key: getattr(deploy, key) for key in keys}}
 
 
 def _locate(project: Project, row: BoardRow) -> str:

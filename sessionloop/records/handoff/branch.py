@@ -63,9 +63,10 @@ def write_stop(project: Project, old: HandoffFile, new: SavedHandoff, story: Seq
     if old.pending and is_replaced_by_next_stop(project, old.pending):
         replaced = old.pending
     before = shared.read_shared(project, read_root_file(project, redacted=True).handoff, without=replaced)
-    moved = shared.stamp_moves(before.baselines, new.state.checks, before.moved)
-    checks = tuple(baseline for baseline in new.state.checks if not baseline.config or baseline.name in moved)
-    own = new.with_state(new.state._replace(checks=checks, baseline_times=moved, folded_stops=()))
+    checks = new.state.checks
+    if all(before.baselines.get(baseline.name) == baseline for baseline in checks if baseline.config):
+        checks = tuple(baseline for baseline in checks if not baseline.config)
+    own = new.with_state(new.state._replace(checks=checks, folded_stops=()))
     earlier = None
     if kept := find_current_stop(project, [name for name in list_stops(project) if name != replaced]):
         earlier = read_stop(project, kept)
@@ -80,19 +81,10 @@ def write_stop(project: Project, old: HandoffFile, new: SavedHandoff, story: Seq
         project.remove(replaced.path, listed=False)
 
 
-def note_what_is_folded(project: Project, old: Handoff, new: SavedHandoff) -> SavedHandoff:
+def note_what_is_folded(project: Project, new: SavedHandoff) -> SavedHandoff:
     """NEXT_SESSION.md is about to get what the pending stops changed, so a reader must not apply that again."""
-    moved = {}
-    if old.state:
-        moved = old.state.baseline_times
-    names = {baseline.name for baseline in new.state.checks}
-    moved = moved | shared.stamp_moves(list_baselines(old), new.state.checks, moved)
     folded = tuple(name.id for name in shared.list_thread_stops(project))
-    return new.with_state(
-        new.state._replace(
-            baseline_times={name: moved[name] for name in moved if name in names}, folded_stops=folded
-        )
-    )
+    return new.with_state(new.state._replace(folded_stops=folded))
 
 
 def _find_followed_line(project: Project, previous: PendingName | None) -> str:

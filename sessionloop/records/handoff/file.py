@@ -87,7 +87,7 @@ def write_root_file(project: Project, old: HandoffFile, new: SavedHandoff, *, is
     if _has_pending_stops(project):
         from sessionloop.records.handoff.branch import note_what_is_folded
 
-        new = note_what_is_folded(project, old.handoff, new)
+        new = note_what_is_folded(project, new)
     if old.pending:
         old = read_root_file(project, redacted=True)
         if not old.handoff.is_story_journaled:

@@ -10,6 +10,7 @@ from sessionloop.base.formats.schema import Field
 from sessionloop.base.formats.textfile import TextFile
 from sessionloop.records.notes.task import Task
 from sessionloop.records.pending.names import PendingName
+from sessionloop.repo.checks.baseline import Baseline
 from sessionloop.repo.git.snapshot import Upstream
 
 if TYPE_CHECKING:
@@ -27,27 +28,15 @@ class StopKind(StrEnum):
     CHECKPOINT = "checkpoint"
 
 
-class Baseline(NamedTuple):
-    """A check's recorded answer. `exit` is None until it has run.
+class LostWork(NamedTuple):
+    """What an earlier stop recorded of commits that were then dropped or reverted."""
 
-    `accepted` says that someone accepted a config check's failing exit. `secrets` is a slow, short hash of an
-    output that had to be redacted.
-    """
-
-    name: str
-    run: str
-    exit: int | None = None
-    digest: str = ""
-    excerpt: str = ""
-    number: str = ""
-    config: bool = False
-    accepted: bool = False
-    secrets: str = ""
-
-    @property
-    def has_answer(self) -> bool:
-        """Another tool's handoff records the output and no exit code."""
-        return self.exit is not None or bool(self.excerpt)
+    stop: str
+    head: str
+    branch: str | None = None
+    base: str = ""
+    work: dict[str, str] = {}
+    commits: tuple[str, ...] = ()
 
 
 class Override(NamedTuple):
@@ -85,7 +74,8 @@ class RecordedState(NamedTuple):
     next_notes_digest: Annotated[str, Field(key="prose_notes")] = ""
     request_digest: Annotated[str, Field(key="notes")] = ""
     checkpoint: str = ""
-    baseline_times: Annotated[dict[str, str], Field(key="moved")] = {}
+    failing: tuple[str, ...] = ()
+    lost: tuple[LostWork, ...] = ()
     folded_stops: Annotated[tuple[str, ...], Field(key="folded")] = ()
     commits: tuple[str, ...] = ()
     more_dirty: int = 0

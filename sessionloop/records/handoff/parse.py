@@ -6,7 +6,7 @@ from sessionloop.base.core import text
 from sessionloop.base.core.errors import BadInput, Failure
 from sessionloop.base.formats import markdown, schema
 from sessionloop.base.formats.textfile import TextFile
-from sessionloop.base.legacy import escapes
+from sessionloop.base.legacy import baselines, escapes
 from sessionloop.records.handoff.model import Handoff, HandoffFile, Problem, RecordedState
 from sessionloop.records.handoff.own_files import HANDOFF_NAME
 from sessionloop.records.handoff.prose import parse_prose, split_prose
@@ -95,9 +95,13 @@ def _parse_state(block: str, path: str) -> tuple[RecordedState, str]:
             f"{path} is in format {version[1]}, and this sessionloop reads up to {FORMAT_VERSION}",
             "upgrade sessionloop",
         )
-    values = load_yaml(block, "state")
+    values = baselines.upgrade_state(load_yaml(block, "state"))
     state = schema.from_data(RecordedState, values, "state", strict=False)
-    for commit in (state.head, state.base, state.wrapped_head, *state.commits):
+    for commit in (state.head, state.base, state.wrapped_head, *state.commits, *_list_lost_commits(state)):
         if commit and not re.fullmatch("[0-9a-f]{7,64}", commit):
             raise BadInput(f"`{text.shorten(commit, 20)}` is not a commit id")
     return state, str(values.get("start", ""))
+
+
+def _list_lost_commits(state: RecordedState) -> list[str]:
+    return [commit for lost in state.lost for commit in (lost.head, lost.base, *lost.commits)]

@@ -61,7 +61,7 @@ def _render_parked_track(track: ParkedTrack) -> str:
 def _render_commands(handoff: Handoff) -> str:
     commands = handoff.commands
     if handoff.state:
-        commands = tuple(baseline.run for baseline in handoff.state.checks)
+        commands = tuple(dict.fromkeys(baseline.run for baseline in handoff.state.checks))
     return markdown.render_fence("\n".join("$ " + command.replace("\n", "\n> ") for command in commands))
 
 

@@ -3,38 +3,34 @@
 They are those of NEXT_SESSION.md, with the changes that pending files have made to them.
 """
 
-from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple
 
-from sessionloop.base.core import clock, text
+from sessionloop.base.core import text
 from sessionloop.base.core.errors import Failure
-from sessionloop.records.handoff.model import Baseline, Handoff, list_baselines
+from sessionloop.base.legacy.baselines import PARTIAL_LIST_KEY
+from sessionloop.records.handoff.model import Handoff, list_baselines
 from sessionloop.records.handoff.pending_form import ThreadChanges, parse_stop, parse_thread_changes
 from sessionloop.records.pending import folder
 from sessionloop.records.pending.names import PendingName
 from sessionloop.records.pending.stops import select_binding
+from sessionloop.repo.checks.baseline import Baseline
 from sessionloop.repo.project.project import Project
 
 _IN_A_THREADS_TITLE = b" threads"
-_IN_A_MOVE = b"moved:"
+_IN_A_SHARED_BASELINE = b"config: true"
 
 
 class Shared(NamedTuple):
-    """`moved` says when each baseline was set, if that is known."""
-
     threads: tuple[str, ...]
     baselines: dict[str, Baseline]
-    moved: dict[str, str]
 
     def apply_to(self, handoff: Handoff) -> Handoff:
         handoff = handoff._replace(threads=self.threads)
         if handoff.state is None:
             return handoff._replace(shared_checks=tuple(self.baselines.values()))
         checks = {baseline.name: baseline for baseline in handoff.state.checks} | self.baselines
-        return handoff._replace(
-            state=handoff.state._replace(checks=tuple(checks.values()), baseline_times=self.moved)
-        )
+        return handoff._replace(state=handoff.state._replace(checks=tuple(checks.values())))
 
 
 def read_shared(project: Project, root: Handoff, *, without: PendingName | None = None) -> Shared:
@@ -43,7 +39,7 @@ def read_shared(project: Project, root: Handoff, *, without: PendingName | None 
     for name in list_thread_stops(project):
         if name != without and not (root.state and name.id in root.state.folded_stops):
             threads = _apply_changes(threads, _read_thread_changes(project, name))
-    return Shared(threads, *_read_baselines(project, root, without))
+    return Shared(threads, _read_baselines(project, root, without))
 
 
 def list_thread_stops(project: Project) -> list[PendingName]:
@@ -52,15 +48,6 @@ def list_thread_stops(project: Project) -> list[PendingName]:
 
 def compare_threads(old: tuple[str, ...], new: tuple[str, ...]) -> ThreadChanges:
     return ThreadChanges(opened=text.without(new, old), closed=text.without(old, new))
-
-
-def stamp_moves(old: dict[str, Baseline], new: Collection[Baseline], moved: dict[str, str]) -> dict[str, str]:
-    """The time of each of the config's baselines that differs from `old`. It never runs backwards."""
-    return {
-        baseline.name: max(clock.stamp(), moved.get(baseline.name, ""), key=clock.to_seconds)
-        for baseline in new
-        if baseline.config and old.get(baseline.name) != baseline
-    }
 
 
 def _read_thread_changes(project: Project, name: PendingName) -> ThreadChanges:
@@ -77,38 +64,20 @@ def _apply_changes(threads: tuple[str, ...], changes: ThreadChanges) -> tuple[st
     return threads + tuple(thread for thread in changes.opened if thread not in threads)
 
 
-def _read_baselines(
-    project: Project, root: Handoff, without: PendingName | None
-) -> tuple[dict[str, Baseline], dict[str, str]]:
-    wanted = _list_config_checks(project)
-    baselines = {name: old for name, old in list_baselines(root).items() if old.config and name in wanted}
-    moved = {}
-    if root.state:
-        moved = dict(root.state.baseline_times)
-    if not wanted:
-        return baselines, moved
-    for name in reversed(select_binding(project, _IN_A_MOVE)):
-        if name == without or not any(_may_name(project, name, check) for check in wanted):
-            continue
-        state = parse_stop(name, folder.read_file(project, name)).handoff.state
-        if state is None:
-            continue
-        for baseline in state.checks:
-            time = state.baseline_times.get(baseline.name)
-            if time and baseline.name in wanted:
-                wanted.remove(baseline.name)
-                if clock.to_seconds(time) >= clock.to_seconds(moved.get(baseline.name)):
-                    baselines[baseline.name] = baseline
-                    moved[baseline.name] = time
-    return baselines, moved
-
-
-def _may_name(project: Project, name: PendingName, check: str) -> bool:
-    """YAML may spell anything but letters and digits another way."""
-    return not (check.isascii() and check.isalnum()) or folder.may_contain(project, name, check.encode())
-
-
-def _list_config_checks(project: Project) -> set[str]:
+def _read_baselines(project: Project, root: Handoff, without: PendingName | None) -> dict[str, Baseline]:
+    """A stop that changes a baseline lists them all, so a line's older stops need no reading."""
+    config = None
     with suppress(Failure):
-        return set(project.config.checks)
-    return set()
+        config = project.config
+    if config is None or not config.checks:
+        return {}
+    from sessionloop.repo.checks.named import select_baselines
+
+    candidates: list[Baseline] = []
+    finished_lines = set()
+    for name in reversed(select_binding(project, _IN_A_SHARED_BASELINE)):
+        if name != without and name.line_key not in finished_lines:
+            candidates += list_baselines(parse_stop(name, folder.read_file(project, name)).handoff).values()
+            if not folder.may_contain(project, name, PARTIAL_LIST_KEY):
+                finished_lines.add(name.line_key)
+    return select_baselines(config, [*candidates, *list_baselines(root).values()])

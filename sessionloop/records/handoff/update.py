@@ -2,11 +2,12 @@
 
 from sessionloop.base.core import text
 from sessionloop.base.formats import escaping
-from sessionloop.records.handoff.model import Baseline, Handoff, HandoffFile, SavedHandoff, list_baselines
+from sessionloop.records.handoff.model import Handoff, HandoffFile, SavedHandoff, list_baselines
 from sessionloop.records.handoff.render import render_handoff
 from sessionloop.records.notes.combine import append_steps
 from sessionloop.records.notes.model import Notes, StopRequest
 from sessionloop.records.notes.task import Task
+from sessionloop.repo.checks.baseline import Baseline
 
 # A stop that changes none of these fields, and no prose, is a repeat.
 _FIELDS_THAT_COUNT = (
@@ -18,6 +19,8 @@ _FIELDS_THAT_COUNT = (
     "dirty",
     "more_dirty",
     "checks",
+    "failing",
+    "lost",
     "goal",
     "forced",
     "plan",
@@ -111,14 +114,15 @@ def is_blocked(before: Handoff, after: Handoff, request: StopRequest, *, is_over
 def update_checks(before: Handoff, request: StopRequest) -> dict[str, Baseline]:
     """The recorded checks, with those that the request adds and without those that it drops."""
     baselines = list_baselines(before)
-    for command in request.notes.verify:
-        baselines.setdefault(command, Baseline(command, command))
+    for command in (*request.notes.passes, *request.notes.verify):
+        baselines.setdefault(command, Baseline(command, command, passes=command in request.notes.passes))
     return {name: baseline for name, baseline in baselines.items() if name not in request.drop_checks}
 
 
 def digest_notes(notes: Notes) -> str:
     """Saved in the state, to tell a repeated wrap. It hashes `repr`, so the classes of notes keep their names."""
-    fields = [f"{name}={value!r}" for name, value in notes._asdict().items() if name not in ("then", "closed_via")]
+    ignored = ("then", "closed_via", "passes")
+    fields = [f"{name}={value!r}" for name, value in notes._asdict().items() if name not in ignored]
     return text.digest(f"Notes({', '.join(fields)})", size=8)
 
 

@@ -14,6 +14,7 @@ from sessionloop.records.handoff.parse import parse_handoff
 from sessionloop.records.handoff.render import render_handoff
 from sessionloop.records.merge.entries import Merged
 from sessionloop.records.tracks.copies import join_outdated, mark_outdated
+from sessionloop.repo.checks.baseline import choose_newest
 
 T = TypeVar("T")
 
@@ -129,11 +130,14 @@ def _merge_states(
     merged: Handoff, base: RecordedState | None, newer: RecordedState, older: RecordedState
 ) -> tuple[Handoff, RecordedState]:
     """There is room for one goal. If each side set its own, the older side's becomes a thread."""
-    base = base or newer._replace(checks=(), goal="")
+    base = base or newer._replace(checks=(), goal="", lost=())
     checks = _merge_lists(base.checks, newer.checks, older.checks, lambda check: check.name)
+    both = (*newer.checks, *older.checks)
+    checks = tuple(choose_newest([own, *(old for old in both if old.name == own.name)]) or own for own in checks)
+    lost = _merge_lists(base.lost, newer.lost, older.lost, lambda work: work.head)
     goal, *others = text.merge_unique(_merge_lists([base.goal], [newer.goal], [older.goal], str)) or [""]
     threads = text.without([f"Another goal: {other}" for other in others], merged.threads)
-    return merged._replace(threads=merged.threads + threads), newer._replace(checks=checks, goal=goal)
+    return merged._replace(threads=merged.threads + threads), newer._replace(checks=checks, goal=goal, lost=lost)
 
 
 def _merge_prose(base: str, newer: str, older: str) -> str:

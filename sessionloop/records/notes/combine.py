@@ -65,7 +65,7 @@ def apply_to_draft(draft: StopRequest, request: StopRequest) -> StopRequest:
         notes,
         complete=request.complete or is_still_complete,
         incomplete=incomplete,
-        drop_checks=text.merge_unique(text.without(draft.drop_checks, request.notes.verify), request.drop_checks),
+        drop_checks=text.merge_unique(text.without(draft.drop_checks, request.notes.commands), request.drop_checks),
         earlier=text.merge_unique(draft.earlier, request.earlier, replaced),
     )
 

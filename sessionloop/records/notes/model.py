@@ -76,6 +76,7 @@ class Notes(NamedTuple):
     blockers: tuple[str, ...] = ()
     open: tuple[str, ...] = ()
     verify: tuple[str, ...] = ()
+    passes: tuple[str, ...] = ()
     lessons: tuple[str, ...] = ()
     facts: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
@@ -98,6 +99,10 @@ class Notes(NamedTuple):
     @property
     def steps(self) -> tuple[str, ...]:
         return self.next + self.then
+
+    @property
+    def commands(self) -> tuple[str, ...]:
+        return self.verify + self.passes
 
 
 class StopRequest(NamedTuple):

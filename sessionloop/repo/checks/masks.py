@@ -55,6 +55,12 @@ def mask_output(output: str, patterns: Iterable[str] = (), *, times: bool = True
     return "\n".join(" ".join(line.split()) for line in output.split("\n") if line.strip())
 
 
+def list_masked_times(output: str, patterns: Iterable[str] = ()) -> list[str]:
+    """The values that `mask_output` hides as times, in their order."""
+    matches = re.finditer(_TIME, apply_masks(output, patterns))
+    return [match[0] for match in matches if _hide_time(match) == _HIDDEN_TIME]
+
+
 def apply_masks(output: str, patterns: Iterable[str]) -> str:
     for pattern in patterns:
         output = re.sub(pattern, "<masked>", output, flags=re.MULTILINE)

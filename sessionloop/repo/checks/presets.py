@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from sessionloop.base.core import text
 from sessionloop.base.core.command_line import join_command
 from sessionloop.base.core.files import MEGABYTE
+from sessionloop.base.shell.pipelines import watch_stages
 from sessionloop.repo.checks.masks import apply_masks
 from sessionloop.repo.checks.run import describe_failure
 from sessionloop.repo.project.check_config import Check
@@ -58,13 +60,16 @@ def build_command(check: Check) -> str:
     return join_command(args)
 
 
-def build_job(check: Check) -> "Job":
+def build_job(check: Check, *, is_judged_by_exit: bool) -> "Job":
     from sessionloop.base.core.process import Job
 
-    job = Job(build_command(check), check.timeout)
+    command = build_command(check)
+    job = Job(command, check.timeout, approved_as=command)
     if check.preset:
         return job._replace(most_output=_LARGEST_ANSWER_MB * MEGABYTE)
-    return job
+    if sys.platform == "win32":
+        return job
+    return job._replace(command=watch_stages(command, is_judged_by_exit=is_judged_by_exit))
 
 
 def extract_relevant_output(check: Check, outcome: "Outcome") -> "Outcome":

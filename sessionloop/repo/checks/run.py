@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from sessionloop.base.core import text, user_dirs
+from sessionloop.base.shell.pipelines import take_stage_failure
 from sessionloop.repo.checks import approvals
 from sessionloop.repo.checks.secret_answers import hide_random_words
 from sessionloop.repo.git.program import build_clean_environment
@@ -22,15 +23,19 @@ def run_approved(project: Project, jobs: Sequence["Job"]) -> list["Outcome | Non
     """
     from sessionloop.base.core import process
 
-    approved = approvals.filter_approved(project, [job.command for job in jobs])
-    runnable = {number: job for number, job in enumerate(jobs) if job.command in approved}
+    texts = [job.approved_as or job.command for job in jobs]
+    approved = approvals.filter_approved(project, texts)
+    runnable = {number: job for number, job in enumerate(jobs) if texts[number] in approved}
     raw_outcomes = process.run_all(
         list(runnable.values()), project.root, build_clean_environment(), project.progress
     )
     outcomes: list[Outcome | None] = [None for _ in jobs]
     for number, raw in zip(runnable, raw_outcomes, strict=True):
+        failed_stage, stderr = take_stage_failure(raw.stderr)
         outcomes[number] = raw._replace(
-            stdout=_clean_output(project, raw.stdout), stderr=_clean_output(project, raw.stderr)
+            code=failed_stage if raw.code == 0 else raw.code,
+            stdout=_clean_output(project, raw.stdout),
+            stderr=_clean_output(project, stderr),
         )
     return outcomes
 

@@ -27,6 +27,7 @@ _PLAIN_ANSWER = rf"(?i)\d{{1,3}}|{_VERSION}|\d{{4}}-\d\d-\d\d[\d:T .Z+-]*|true|f
 _COUNTS = r"(?i)\bwc\b|count|\blength\b|\bgrep -\w*c"
 _COMMIT_ID = r"[0-9a-f]{7,12}|[0-9a-f]{40}"
 _ASKS_FOR_A_DIGEST = r"(?i)(?:sha\d*|md5|b2|ck)sum|hash|digest|\bgit\b"
+_SETTING = r"""(?<![\w-])(?P<name>[\w.-]+=|--[\w-]+ (?!-|[\w.-]+=))(?:'[^']*'|"[^"]*"|[^\s'"]+)"""
 _WORD = r"[^\s\"']{8,}"
 
 
@@ -49,6 +50,15 @@ def hide_random_words(output: str, question: str = "") -> str:
     lines = redact(output).split("\n")
     keeps_digests = re.search(_ASKS_FOR_A_DIGEST, question) is not None
     return "\n".join(_hide_in_line(line, keeps_digests=keeps_digests) for line in lines)
+
+
+def hide_in_command(command: str) -> str:
+    """Those too, and the value of each option or variable whose name speaks of a secret."""
+
+    def hide_value(setting: re.Match[str]) -> str:
+        return setting["name"] + _HIDDEN if re.search(_SECRET_WORD, setting["name"]) else setting[0]
+
+    return hide_random_words(re.sub(_SETTING, hide_value, command))
 
 
 def _hide_in_line(line: str, *, keeps_digests: bool) -> str:

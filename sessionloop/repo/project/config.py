@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
-from sessionloop.base.core import files, user_dirs
+from sessionloop.base.core import files, text, user_dirs
 from sessionloop.base.core.errors import BadInput, Failure
 from sessionloop.base.formats import schema
 from sessionloop.base.formats.schema import Field
@@ -140,6 +140,13 @@ def load_config(project: "Project", read: _ReadUpTo | None = None) -> Config:
     config = _add_settings(project, load_user_config(project), CONFIG_PATH, read)
     if private := project.private.find_config():
         config = _add_settings(project, config, project.writer.format_path(private), partial(files.read, private))
+    if project.folder != project.root:
+        from sessionloop.repo.project.nested_config import describe_nested, list_configs_overhead
+
+        for path in list_configs_overhead(project):
+            project.warn(describe_nested(path))
+    with project.catch_fault(FaultKind.CONFIG):
+        _check_targets(config)
     if project.tolerates_faults:
         return _drop_unusable_places(project, config)
     return config
@@ -159,6 +166,15 @@ def _add_settings(project: "Project", config: Config, shown_path: str, read: _Re
         else:
             overrides[name] = repo_settings[name]
     return config._replace(**overrides)
+
+
+def _check_targets(config: Config) -> None:
+    """A target may name a check of another config file, so this waits until all are read."""
+    for name, target in config.targets.items():
+        for check in target.checks or ():
+            if check not in config.checks:
+                cause = f"the config's target `{name}` names the check `{check}`, and there is none"
+                raise BadInput(cause, text.suggest_nearest(check, config.checks))
 
 
 def load_user_config(project: "Project") -> Config:

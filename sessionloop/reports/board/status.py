@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sessionloop.base.core.errors import Failure
+from sessionloop.records.deploys import log
+from sessionloop.records.deploys.model import Deploy
 from sessionloop.records.handoff.model import Handoff
 from sessionloop.repo.git import changes
 from sessionloop.repo.git.graph import BranchGraph
@@ -36,12 +38,19 @@ class BoardRow(NamedTuple):
 class Board(NamedTuple):
     rows: list[BoardRow]
     overlaps: list[Overlap]
+    live: list[Deploy] = []
 
 
 def read_board(project: Project, *, fetch: bool = False) -> Board:
     project.tolerate_faults()
     if fetch:
+        from sessionloop.records.deploys.shared import refresh
+
         fetch_or_warn(project)
+        refresh(project)
+    live = []
+    with project.best_effort():
+        live = log.list_live(project)
     tips = set(list_branch_tips(project).values())
     if len(tips) > _MOST_TIPS_ASKED_ONE_BY_ONE:
         project.expect_long_reading()
@@ -52,7 +61,7 @@ def read_board(project: Project, *, fetch: bool = False) -> Board:
         with project.best_effort():
             if _has_row(line):
                 shown.append(line)
-    return Board(_drop_heirs(build_rows(project, shown)), list_overlaps(project, lines))
+    return Board(_drop_heirs(build_rows(project, shown)), list_overlaps(project, lines), live)
 
 
 def fetch_or_warn(project: Project) -> None:

@@ -20,7 +20,7 @@ from sessionloop.repo.git import quoting
 from sessionloop.repo.project import activity
 from sessionloop.repo.project.project import Project
 from sessionloop.reports.overview.surroundings import Surroundings, survey_surroundings
-from sessionloop.safety.drift.compare import DriftReport, add_notices, check_drift, sort_by_urgency
+from sessionloop.safety.drift.compare import DriftReport, check_drift
 from sessionloop.safety.drift.verdict import Drift, Verdict
 from sessionloop.stops.unattended.context_file import CONTEXT_FILE, ContextEntry, read_context
 from sessionloop.stops.waiting import Waiting, join_requests, preview_handoff, read_waiting
@@ -69,7 +69,7 @@ def catch_up(project: Project, *, verify: bool, fetch: bool = False, brief: bool
     A `brief` catch-up is for the start of an agent's session, so it also recalls memory.
     """
     project.tolerate_faults()
-    report = add_notices(project, check_drift(project, verify=verify, fetch=fetch, is_gate=False))
+    report = check_drift(project, verify=verify, fetch=fetch, is_gate=False)
     waiting = read_waiting(project, report.handoff_file.handoff)
     handoff = _drop_ended_tracks(project, _choose_handoff(project, report, waiting))
     folder.warn_of_strays(project)
@@ -137,8 +137,7 @@ def _add_fault_rows(project: Project, report: DriftReport) -> DriftReport:
     rows = [
         Drift(fault.kind, Verdict.INCONCLUSIVE, message=fault.message, fix=fault.fix) for fault in project.faults
     ]
-    rows += report.drift
-    return report._replace(drift=sort_by_urgency(rows))
+    return report.add_rows(rows)
 
 
 def _find_unattended_work(project: Project, written: datetime | None) -> UnattendedWork | None:

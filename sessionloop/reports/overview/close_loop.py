@@ -9,13 +9,20 @@ from sessionloop.repo.git.operations import refuse_during_operation
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import writes_pending
 from sessionloop.reports.overview.loop import Loop, LoopKind
-from sessionloop.reports.overview.open_loops import list_handoff_loops, list_open_loops
+from sessionloop.reports.overview.open_loops import list_handoff_loops, list_open_loops, list_override_loops
 from sessionloop.reports.overview.recurring_lessons import dismiss_proposal
 from sessionloop.stops.waiting import read_waiting
 
 
 def close_loop(project: Project, id: str) -> Loop:
     """Close the loop with this id, and return it. The next journal entry notes one that left the handoff."""
+    overrides = list_override_loops(project)
+    if override := _find_loop(list(overrides), id):
+        from sessionloop.records.deploys.shared import add_and_send
+
+        if not project.writer.dry_run:
+            add_and_send(project, [overrides[override]._replace(closed=True)])
+        return override
     if read_waiting(project, read_redacted(project).handoff).saved:
         from sessionloop.stops.stopping.checkpoint import checkpoint_automatically
 

@@ -55,16 +55,20 @@ def list_closable_loops(project: Project) -> Names:
 def list_movable_baselines(project: Project) -> Names:
     handoff = read_handoff(project).handoff
     checks = collect_checks(project, list_baselines(handoff), [])
-    names = {check.name: check.settings.run for check in checks if check.has_baseline}
+    names = {check.name: check.settings.run for check in checks if check.can_be_accepted}
     if handoff.state:
         for fact in (HISTORY, BRANCH, UNCOMMITTED):
             names.setdefault(fact, "as git has it now")
     return names
 
 
+def list_targets(project: Project) -> Names:
+    return {name: ", ".join(target.commands + target.refs) for name, target in project.config.targets.items()}
+
+
 def list_handoff_checks(project: Project) -> Names:
     baselines = list_baselines(read_handoff(project).handoff)
-    return {name: baseline.run for name, baseline in baselines.items() if name not in project.config.checks}
+    return {name: baseline.run for name, baseline in baselines.items() if not baseline.config}
 
 
 def list_resources(project: Project) -> Names:

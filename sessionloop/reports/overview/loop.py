@@ -8,6 +8,7 @@ from sessionloop.base.core import text
 
 class LoopKind(StrEnum):
     BLOCKER = "blocker"
+    OVERRIDE = "override"
     REVISIT = "revisit"
     REVIEW = "review"
     FAILING = "failing"
@@ -35,6 +36,7 @@ class KindTraits(NamedTuple):
 
 KINDS = {
     LoopKind.BLOCKER: KindTraits(100),
+    LoopKind.OVERRIDE: KindTraits(95),
     LoopKind.REVISIT: KindTraits(90, "supersede the decision, with a new --revisit date if it still holds"),
     LoopKind.REVIEW: KindTraits(80, "review the pull request"),
     LoopKind.FAILING: KindTraits(70, "mend the pull request's checks"),

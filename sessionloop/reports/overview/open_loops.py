@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from sessionloop.base.core import clock, text
+from sessionloop.records.deploys.log import list_open_overrides
+from sessionloop.records.deploys.model import Deploy
 from sessionloop.records.handoff.file import end_landed_work, read_handoff
 from sessionloop.records.handoff.merged import judge_branch
 from sessionloop.records.handoff.model import Handoff, HandoffFile
@@ -105,7 +107,17 @@ def list_recorded_loops(project: Project) -> list[Loop]:
         *_list_resource_loops(project),
         *_list_ledger_loops(project),
         *list_proposals(project),
+        *list_override_loops(project),
     ]
+
+
+def list_override_loops(project: Project) -> dict[Loop, Deploy]:
+    loops = {}
+    with project.best_effort():
+        for deploy in list_open_overrides(project):
+            what = f"{deploy.author} overrode the gate for {text.shorten(deploy.place, 60)} on {deploy.time[:10]}"
+            loops[make_loop(LoopKind.OVERRIDE, f"{what}: {deploy.override}", key=deploy.id)] = deploy
+    return loops
 
 
 def _list_track_loops(project: Project, handoff: Handoff) -> Iterator[Loop]:

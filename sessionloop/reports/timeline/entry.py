@@ -1,12 +1,13 @@
-"""One thing on the timeline: a wrap, a decision or a session's report."""
+"""One thing on the timeline: a wrap, a decision, a session's report or a deploy."""
 
 import re
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from sessionloop.base.core import clock
+from sessionloop.base.core import clock, text
 from sessionloop.base.formats import dates, escaping, markdown
+from sessionloop.records.deploys.model import Deploy
 from sessionloop.records.journal.file import JournalEntry
 from sessionloop.records.ledger.decision import Decision
 from sessionloop.reports.timeline import wrap_story
@@ -23,6 +24,7 @@ class EntryKind(StrEnum):
     DECISION = "decision"
     WRAP = "wrap"
     SESSION = "session"
+    DEPLOY = "deploy"
 
 
 class TimelineEntry(NamedTuple):
@@ -86,6 +88,17 @@ def describe_session(report: SessionReport) -> TimelineEntry:
     id = report.front.id
     title = report.goal or f"Session {id}"
     return TimelineEntry(EntryKind.SESSION, id, _keep_if_valid(report.front.ended), report.branch, title, source)
+
+
+def describe_deploy(deploy: Deploy) -> TimelineEntry:
+    place = f" to {deploy.target}" if deploy.target else ""
+    title = f"{deploy.author} deployed {deploy.commit[:7] or 'nothing'}{place}: {deploy.outcome}"
+    lines = [f"Command: {deploy.command}", *["The worktree had uncommitted changes."] * deploy.dirty]
+    if deploy.override:
+        title += f"; overridden: {text.shorten(deploy.override, 80)}"
+        lines += [f"Override: {deploy.override}", *(f"In spite of {finding}" for finding in deploy.findings)]
+    source = "\n".join([title, *map(escaping.escape, map(text.one_line, lines))])
+    return TimelineEntry(EntryKind.DEPLOY, None, deploy.time, None, title, source)
 
 
 def sort_newest_first(entries: Iterable[TimelineEntry]) -> list[TimelineEntry]:

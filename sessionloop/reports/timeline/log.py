@@ -1,13 +1,14 @@
-"""The `log` command: wraps, decisions and session reports on one timeline."""
+"""The `log` command: wraps, decisions, session reports and deploys on one timeline."""
 
 from datetime import datetime
 from typing import NamedTuple
 
 from sessionloop.base.core import clock, text
 from sessionloop.base.formats import dates
-from sessionloop.base.formats.search import split_terms
+from sessionloop.base.formats.search import has_all_terms, split_terms
+from sessionloop.records.deploys.log import list_deploys
 from sessionloop.repo.project.project import Project
-from sessionloop.reports.timeline.entry import TimelineEntry, sort_newest_first
+from sessionloop.reports.timeline.entry import TimelineEntry, describe_deploy, sort_newest_first
 from sessionloop.reports.timeline.records import read_records
 from sessionloop.reports.timeline.selection import list_entries
 
@@ -24,14 +25,16 @@ class LogRequest(NamedTuple):
         return split_terms(self.search)
 
 
-def read_log(project: Project, request: LogRequest) -> list[TimelineEntry]:
-    """Newest first."""
+def read_log(project: Project, request: LogRequest, *, with_deploys: bool = False) -> list[TimelineEntry]:
+    """Newest first. A page is for sharing, and the deploy log may be this clone's alone."""
     project.tolerate_faults()
     start = None
     if request.since is not None:
         start = dates.parse_past_option(request.since, "--since")
     if request.branch is None:
         entries = list_entries(project, read_records(project), request.terms)
+        if with_deploys:
+            entries += _list_deploy_entries(project, request.terms)
     else:
         from sessionloop.reports.timeline.branch_log import list_branch_entries
 
@@ -39,6 +42,13 @@ def read_log(project: Project, request: LogRequest) -> list[TimelineEntry]:
     if start:
         entries = _select_since(project, entries, start)
     return sort_newest_first(entries)
+
+
+def _list_deploy_entries(project: Project, terms: tuple[str, ...]) -> list[TimelineEntry]:
+    with project.best_effort():
+        entries = [describe_deploy(deploy) for deploy in list_deploys(project)][::-1]
+        return [entry for entry in entries if has_all_terms(f"{entry.title}\n{entry.notes}", terms)]
+    return []
 
 
 def _select_since(project: Project, entries: list[TimelineEntry], start: datetime) -> list[TimelineEntry]:

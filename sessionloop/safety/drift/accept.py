@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from sessionloop.base.core import clock, text
-from sessionloop.base.core.errors import BadInput, Failure
+from sessionloop.base.core.errors import BadInput, Failure, Refusal
 from sessionloop.base.formats import escaping, markdown
 from sessionloop.base.secrets.sanitize import sanitize_text
 from sessionloop.records.backups.dismissals import dismiss
@@ -13,16 +13,21 @@ from sessionloop.records.backups.last_stop import find_lost_notes
 from sessionloop.records.handoff.amend import start_state
 from sessionloop.records.handoff.file import read_redacted, write_handoff
 from sessionloop.records.handoff.git_state import record_current_state
-from sessionloop.records.handoff.model import Handoff, RecordedState, list_baselines
+from sessionloop.records.handoff.model import RecordedState
 from sessionloop.records.journal.file import render_entry
 from sessionloop.records.ledger.query import read_decisions
 from sessionloop.records.pending.entries import add_entry, read_latest_entries
+from sessionloop.repo.checks.baseline import Baseline
+from sessionloop.repo.checks.named import NamedCheck
 from sessionloop.repo.git import status
 from sessionloop.repo.git.operations import refuse_during_operation
 from sessionloop.repo.project.project import Project
-from sessionloop.safety.drift.baselines import compare_with_baseline, describe_baseline, move_baseline
-from sessionloop.safety.drift.checks import Answered, NamedCheck, Unanswered, collect_checks, run_checks
+from sessionloop.safety.drift.baselines import describe_baseline, describe_failure
+from sessionloop.safety.drift.checks import Answered, Failed, Unanswered, collect_checks
+from sessionloop.safety.drift.compare import Verified, verify_checks
+from sessionloop.safety.drift.known import list_deploy_baselines
 from sessionloop.safety.drift.lost_notes import accept_lost_notes
+from sessionloop.safety.drift.moves import is_good, move_on_purpose
 from sessionloop.safety.drift.since_backup import list_losses
 from sessionloop.safety.drift.verdict import (
     BRANCH,
@@ -45,13 +50,16 @@ class _Move(NamedTuple):
     state: RecordedState
     was: str
     now: str
+    is_news: bool = True
 
 
-def accept_drift(project: Project, name: str, reason: str) -> Drift:
+def accept_drift(project: Project, name: str, reason: str, target: str = "") -> Drift:
     """`name` is `notes`, one of the git facts, or a check's name or part of it."""
     refuse_during_operation(project.repo)
-    if namesake := _run_drifted_namesake(project, name):
-        return _save_move(project, name, reason, partial(_move_check, namesake))
+    if name in (*_GIT_FACTS, NOTES, DECISIONS, JOURNAL) and (
+        accepted := accept_namesake(project, name, reason, target)
+    ):
+        return accepted
     if name in (DECISIONS, JOURNAL) and (accepted := _accept_loss(project, name, reason)):
         return accepted
     accepted = _accept_lost_notes(project, name, reason)
@@ -64,28 +72,42 @@ def accept_drift(project: Project, name: str, reason: str) -> Drift:
         if handoff.state is None:
             raise BadInput(f"there is no recorded {name} to move", "run `sessionloop wrap`")
         return _save_move(project, name, reason, partial(_move_git_fact, project, name))
-    check = _find_check(project, handoff, name)
+    own = list_deploy_baselines(project, handoff)
+    checks = _find_checks(project, own, name, target)
     if project.writer.dry_run:
-        return Drift(check.name, Verdict.SKIPPED, message="would run, and its answer would become the baseline")
-    [result] = run_checks(project, [check])
-    if isinstance(result, Unanswered):
-        raise Failure(f"{check.name}: {result.drift.message}", result.drift.fix)
-    return _save_move(project, check.name, reason, partial(_move_check, result))
+        return Drift(checks[0].name, Verdict.SKIPPED, message="would run, and its answer would become the baseline")
+    verified = verify_checks(project, handoff, own, checks)
+    return _accept_check(project, _select_unmatched(verified) or verified[:1], reason)
 
 
-def _run_drifted_namesake(project: Project, name: str) -> Answered | None:
+def accept_namesake(project: Project, name: str, reason: str, target: str) -> Drift | None:
     """A check may be called `history` or the like. The name means that check while it does not match."""
-    if name not in (*_GIT_FACTS, NOTES, DECISIONS, JOURNAL) or project.writer.dry_run:
+    if project.writer.dry_run:
         return None
-    baselines = list_baselines(read_redacted(project).handoff)
-    checks = [
-        check for check in collect_checks(project, baselines, []) if check.name == name and check.has_baseline
-    ]
-    for result in run_checks(project, checks):
-        is_matched = compare_with_baseline(result, baselines.get(name)).verdict is Verdict.MATCHED
-        if isinstance(result, Answered) and not is_matched:
-            return result
-    return None
+    handoff = read_redacted(project).handoff
+    own = list_deploy_baselines(project, handoff)
+    checks = [check for check in collect_checks(project, own, [], target) if check.name == name]
+    verified = verify_checks(project, handoff, own, [check for check in checks if check.can_be_accepted])
+    unmatched = [one for one in _select_unmatched(verified) if not isinstance(one.result, Unanswered)]
+    return _accept_check(project, unmatched, reason) if unmatched else None
+
+
+def _select_unmatched(verified: list[Verified]) -> list[Verified]:
+    return [one for one in verified if one.row.verdict not in (Verdict.MATCHED, Verdict.EXPECTED)]
+
+
+def _accept_check(project: Project, candidates: list[Verified], reason: str) -> Drift:
+    """`candidates` are one check's results, for each target that may be meant."""
+    result, old, row = candidates[0]
+    if len(candidates) > 1:
+        targets = ", ".join(one.result.check.target for one in candidates)
+        raise BadInput(f"{row.name} does not match for {targets}", "accept one at a time, with --target NAME")
+    if isinstance(result, Unanswered):
+        raise Failure(f"{row.name}: {row.message}", row.fix)
+    if isinstance(result, Answered) and not is_good(result):
+        raise Refusal(f"{row.name} {row.message}, so its answer cannot be a baseline", row.fix)
+    moved = _save_move(project, result.check.key, reason, partial(_move_check, result, old))
+    return moved._replace(name=row.name, target=row.target)
 
 
 def _accept_lost_notes(project: Project, name: str, reason: str) -> Drift | None:
@@ -119,9 +141,11 @@ def _accept_loss(project: Project, name: str, reason: str) -> Drift | None:
     return None
 
 
-def _find_check(project: Project, handoff: Handoff, name: str) -> NamedCheck:
-    checks = collect_checks(project, list_baselines(handoff), read_decisions(project).decisions)
-    matches = _match_checks(checks, name)
+def _find_checks(project: Project, own: dict[str, Baseline], name: str, target: str) -> list[NamedCheck]:
+    """One check, for each of its targets."""
+    checks = collect_checks(project, own, read_decisions(project).decisions, target)
+    matches = [check for check in checks if name in (check.name, check.short_name, check.key)]
+    matches = matches or [check for check in checks if name and name in check.name]
     if name == UPSTREAM and not matches:
         raise BadInput("being behind the upstream has no baseline to move", "run `git pull`")
     if name == NOTES and not matches:
@@ -129,32 +153,23 @@ def _find_check(project: Project, handoff: Handoff, name: str) -> NamedCheck:
     if not matches:
         names = [*(check.name for check in checks), *_GIT_FACTS]
         raise BadInput(f"no check is named `{name}`", text.suggest_nearest(name, names))
-    if len(matches) > 1:
-        names = [check.name for check in matches]
-        raise BadInput(f"`{name}` names {len(matches)} checks", text.suggest_nearest(name, names))
-    [check] = matches
-    if not check.has_baseline:
-        raise BadInput(f"{check.name} has no baseline to move", "change its `expect`, or supersede its decision")
-    return check
+    if len(names := list({check.name for check in matches})) > 1:
+        raise BadInput(f"`{name}` names {len(names)} checks", text.suggest_nearest(name, sorted(names)))
+    if not matches[0].can_be_accepted:
+        fix = "change what the config states of it, or supersede its decision"
+        raise BadInput(f"{matches[0].name} has no baseline to move", fix)
+    return matches
 
 
-def _match_checks(checks: list[NamedCheck], name: str) -> list[NamedCheck]:
-    if exact := [check for check in checks if check.name == name]:
-        return exact
-    return [check for check in checks if name and name in check.name]
-
-
-def _move_check(result: Answered, state: RecordedState) -> _Move:
-    baselines = {baseline.name: baseline for baseline in state.checks}
-    old = baselines.get(result.check.name)
-    new = move_baseline(result, old)
-    baselines[new.name] = new
-    was = "unknown"
-    if old and old.has_answer:
-        was = describe_baseline(old)
-    now = describe_baseline(new)
-    if new != old and now == was:
+def _move_check(result: Answered | Failed, old: Baseline | None, state: RecordedState) -> _Move:
+    new = move_on_purpose(result, old)
+    was = describe_baseline(old) if old and old.has_answer else "unknown"
+    now = describe_failure(result) if isinstance(result, Failed) else describe_baseline(result.baseline)
+    if new is None or new == old:
+        return _Move(state, now, now, is_news=False)
+    if now == was:
         now += " (it differs beyond this excerpt)"
+    baselines = {baseline.name: baseline for baseline in state.checks} | {new.name: new}
     return _Move(state._replace(checks=tuple(baselines.values())), was, now)
 
 
@@ -165,7 +180,8 @@ def _move_git_fact(project: Project, name: str, old: RecordedState) -> _Move:
             dirty=current.dirty, more_dirty=current.more_dirty, worktree=current.worktree or old.worktree
         )
         return _Move(moved, _describe_dirty_files(old), _describe_dirty_files(current))
-    moved = old._replace(head=current.head, branch=current.branch, base=current.base, work=current.work, commits=())
+    moved = old._replace(head=current.head, branch=current.branch, base=current.base, work=current.work)
+    moved = moved._replace(commits=(), lost=() if name == HISTORY else old.lost)
     return _Move(moved, _describe_place(old), _describe_place(current))
 
 
@@ -181,7 +197,7 @@ def _save_move(project: Project, name: str, reason: str, make_move: Callable[[Re
     with project.lock():
         old = read_redacted(project)
         move = make_move(old.handoff.state or start_state(project, old.handoff))
-        if move.state == old.handoff.state:
+        if not move.is_news or move.state == old.handoff.state:
             return Drift(name, Verdict.MATCHED, move.was, move.now, "already matches its baseline")
         # The journal goes first, so that no baseline moves unrecorded.
         _journal_move(project, name, move, reason)

@@ -1,169 +1,146 @@
-"""Comparing a check's answer with the recorded one, and moving a baseline."""
+"""Judging a check's result: against what is stated of it, and against its baseline."""
 
 from sessionloop.base.core.advice import show_command
 from sessionloop.base.secrets.scan import redact
-from sessionloop.records.handoff.model import Baseline
+from sessionloop.repo.checks.baseline import Baseline
 from sessionloop.repo.checks.masks import mask_output
+from sessionloop.repo.checks.named import NamedCheck
 from sessionloop.repo.checks.secret_answers import hide_secret_answer
 from sessionloop.repo.project.check_config import CommandSource
-from sessionloop.safety.drift.checks import Answered, CheckResult, Unanswered, find_number
-from sessionloop.safety.drift.verdict import Drift, Verdict, advise_accepting
+from sessionloop.safety.drift.checks import Answered, CheckResult, Failed, Unanswered, describe_check, find_number
+from sessionloop.safety.drift.verdict import Drift, Verdict, advise_accepting, show_accepting
 
 
-def compare_with_baseline(result: CheckResult, old: Baseline | None) -> Drift:
+def judge_result(result: CheckResult, old: Baseline | None, *, was_failing: bool = False) -> Drift:
+    """`was_failing` says that the check failed at the last stop."""
     if isinstance(result, Unanswered):
         return result.drift
-    check = result.check
-    succeeded = result.baseline.exit == 0
-    if check.source is CommandSource.LEDGER:
-        message = f'the decision "{check.decision}" no longer holds'
-        fix = f"mend it, or {show_command('sessionloop decide TITLE --supersedes', check.name)}"
-        return _judge(result, succeeded, "exit 0", message, fix)
-    if check.is_terraform:
-        return _judge(result, succeeded, "no changes", "changed outside Terraform", "review `apply -refresh-only`")
-    if check.settings.expect is not None:
-        return _compare_with_expected(result, check.settings.expect.strip())
-    if _is_unaccepted_failure(result.baseline, old):
-        return _judge(
-            result, False, _describe_expected(old), "the check fails", f"mend it; {_advise_accept(result)}"
-        )
-    if old is None or not _is_usable(old):
-        return _judge_without_baseline(result)
-    if old.exit is None:
-        # Another tool recorded the output whole, and no exit code.
-        return _judge(result, mask_output(old.excerpt) == result.output, old.excerpt, fix=_advise_accept(result))
-    if old.run != result.baseline.run:
-        return _judge_without_baseline(result)
-    return _compare_with_recorded(result, old)
-
-
-def move_baseline(result: Answered, old: Baseline | None, *, tolerant: bool = False) -> Baseline:
-    """The baseline after a deliberate move: the old one, if the check said the same.
-
-    A `tolerant` move leaves a number that is within its tolerance, so that small steps cannot add up unseen.
-    """
-    new = result.baseline
-    settings = result.check.settings
-    if new.config and new.exit:
-        new = new._replace(accepted=True)
-    if old is None or (old.run, old.exit, old.accepted) != (new.run, new.exit, new.accepted):
-        return new
-    if settings.compare == "output" and (old.digest, old.secrets) != (new.digest, new.secrets):
-        return new
-    if old.number == new.number or (tolerant and _is_within(old.number, new.number, settings.tolerance)):
-        return old._replace(config=new.config)
-    return new
-
-
-def may_move_unasked(result: Answered, old: Baseline | None) -> bool:
-    """Whether a wrap may record this answer. A config check is the team's gate, so no drift may be recorded."""
-    new = result.baseline
-    if not new.config:
-        return True
-    verdict = compare_with_baseline(result, old).verdict
-    lacks_number = result.check.settings.compare == "number" and not new.number
-    if verdict is not Verdict.INCONCLUSIVE:
-        return verdict in (Verdict.MATCHED, Verdict.EXPECTED)
-    if old and old.exit is not None and _is_usable(old):
-        # Its command was edited. That must not bring in another answer unseen.
-        return _compare_with_recorded(result, old).verdict is Verdict.MATCHED
-    return not lacks_number
+    if isinstance(result, Failed):
+        return _judge_failure(result, old)
+    row = _judge_stated(result)
+    has_recovered = was_failing or bool(old and old.failure)
+    if row.verdict is Verdict.MATCHED and result.check.is_observation:
+        if old and old.has_answer:
+            row = _compare_answers(result, old)
+        elif not has_recovered:
+            fix = f"record one with {show_accepting(result.check.short_name, result.check.target)}"
+            row = _describe(result, Verdict.INCONCLUSIVE, None, "has no baseline yet", fix)
+    if row.verdict is Verdict.MATCHED and has_recovered:
+        return row._replace(verdict=Verdict.EXPECTED, message="passes again")
+    return row
 
 
 def describe_baseline(baseline: Baseline) -> str:
     """A recorded answer in words. It may have been recorded before it was known for a secret."""
-    if baseline.exit:
-        return f"exit {baseline.exit}: {baseline.number or baseline.excerpt}".removesuffix(": ")
     question = f"{baseline.name}\n{baseline.run}"
     return baseline.number or hide_secret_answer(baseline.excerpt, question, lambda id: True) or "exit 0"
 
 
-def _is_usable(old: Baseline) -> bool:
-    """An earlier release recorded a config check's failure at any wrap. Nobody chose that."""
-    return old.has_answer and not (old.config and old.exit and not old.accepted)
+def describe_failure(result: Failed) -> str:
+    return f"exit {result.exit}: {result.telling}".removesuffix(": ")
 
 
-def _is_unaccepted_failure(new: Baseline, old: Baseline | None) -> bool:
-    if not new.config or not new.exit:
-        return False
-    return old is None or not old.accepted or (old.run, old.exit) != (new.run, new.exit)
+def has_grown(result: Answered, old: Baseline) -> bool:
+    was, now = _read_number(old), result.baseline.number
+    return result.check.settings.grows and bool(was and now) and float(now) > float(was)
 
 
-def _describe_expected(old: Baseline | None) -> str:
-    if old and _is_usable(old):
-        return describe_baseline(old)
-    return "exit 0"
-
-
-def _compare_with_expected(result: Answered, expected: str) -> Drift:
-    new = result.baseline
-    if new.number:
-        is_same = _is_within(expected, new.number, result.check.settings.tolerance)
-    else:
-        is_same = expected in (result.output, redact(result.output))
-    return _judge(result, is_same and new.exit == 0, expected, fix="mend it, or change `expect` in the config")
-
-
-def _judge_without_baseline(result: Answered) -> Drift:
+def _judge_failure(result: Failed, old: Baseline | None) -> Drift:
     check = result.check
-    if check.settings.compare == "exit":
-        return _judge(result, result.baseline.exit == 0, "exit 0", fix=_advise_accept(result))
-    fix = f"record one with {show_command('sessionloop drift --accept', check.name)}"
-    return Drift(
-        check.name,
-        Verdict.INCONCLUSIVE,
-        None,
-        describe_baseline(result.baseline),
-        "has no baseline yet",
-        fix,
-        is_check=True,
-    )
+    verdict, message, fix = Verdict.CONCERNING, "fails", "mend it"
+    if check.source is CommandSource.LEDGER:
+        message = f'the decision "{check.decision}" no longer holds'
+        fix = f"mend it, or {show_command('sessionloop decide TITLE --supersedes', check.name)}"
+    elif check.is_terraform:
+        message, fix = "changed outside Terraform", "review `apply -refresh-only`"
+    elif old and old.failure == result.mark:
+        verdict, message, fix = (
+            Verdict.EXPECTED,
+            f"fails with exit {result.exit}, which was accepted; the journal says why",
+            "",
+        )
+    elif check.can_be_accepted:
+        fix = f"mend it; to let just this failure pass, {show_accepting(check.short_name, check.target)}"
+    return describe_check(check, verdict, message, fix)._replace(now=describe_failure(result))
 
 
-def _compare_with_recorded(result: Answered, old: Baseline) -> Drift:
+def _judge_stated(result: Answered) -> Drift:
+    """By what the config says that the answer must be."""
+    settings = result.check.settings
+    number = result.baseline.number
+    if settings.reads_number and not number and settings.expect is None:
+        return _describe(result, Verdict.INCONCLUSIVE, None, "printed no number", "mend the command")
+    if settings.expect is not None:
+        expected = settings.expect.strip()
+        is_met = expected in (result.output, redact(result.output))
+        if is_met or (number and _is_within(expected, number, settings.tolerance)):
+            return _describe(result, Verdict.MATCHED, expected)
+        fix = "mend it, or change `expect` in the config"
+        return _describe(result, Verdict.CONCERNING, expected, "is not what the config expects", fix)
+    if settings.min is not None and float(number) < settings.min:
+        return _describe_limit(result, f"below its min of {settings.min:.15g}")
+    if settings.max is not None and float(number) > settings.max:
+        return _describe_limit(result, f"above its max of {settings.max:.15g}")
+    return _describe(result, Verdict.MATCHED, None)
+
+
+def _describe_limit(result: Answered, place: str) -> Drift:
+    return _describe(result, Verdict.CONCERNING, None, f"is {place}", "mend it, or change the limit in the config")
+
+
+def _compare_answers(result: Answered, old: Baseline) -> Drift:
     new = result.baseline
     settings = result.check.settings
     was = describe_baseline(old)
-    now = describe_baseline(new)
-    is_same = old.exit == new.exit
-    if old.accepted and settings.compare == "exit" and new.exit == 0:
-        return Drift(result.check.name, Verdict.EXPECTED, was, now, "passes again", is_check=True)
-    if is_same and settings.compare == "number":
-        if not new.number:
-            return Drift(
-                result.check.name,
-                Verdict.INCONCLUSIVE,
-                was,
-                now,
-                "printed no number",
-                "mend the command",
-                is_check=True,
-            )
-        is_same = _is_within(old.number or find_number(old.excerpt), new.number, settings.tolerance)
-    elif is_same and settings.compare == "output":
+    if has_grown(result, old):
+        return _describe(result, Verdict.EXPECTED, was, f"grew from {was} to {new.number}")
+    if settings.reads_number:
+        is_same = _is_within(_read_number(old), new.number, settings.tolerance)
+    elif old.exit is None:
+        # Another tool recorded the output whole.
+        is_same = mask_output(old.excerpt) == result.output
+    else:
         is_same = old.digest in (new.digest, *result.bare_digests)
-        # An earlier release recorded nothing of the secrets.
-        if is_same and old.secrets not in ("", new.secrets):
-            return _judge(result, False, was, "a secret in the output has changed", _advise_accept(result))
-    message = ""
-    if was == now:
-        message = "the output differs beyond the recorded excerpt"
-    return _judge(result, is_same, was, message, _advise_accept(result))
+    if not is_same:
+        is_hidden = was == describe_baseline(new)
+        return _describe_change(result, was, "the output differs beyond the recorded excerpt" if is_hidden else "")
+    if old.secrets not in ("", new.secrets) and not settings.reads_number:
+        return _describe_change(result, was, "a secret in the output has changed")
+    return _compare_times(result, old)
 
 
-def _judge(result: Answered, is_same: bool, was: str, message: str = "", fix: str = "") -> Drift:
-    was = redact(was)
-    now = describe_baseline(result.baseline)
-    if is_same and result.baseline.config and result.baseline.exit:
-        message = f"fails with exit {result.baseline.exit}, which was accepted; the journal says why"
-        return Drift(result.check.name, Verdict.MATCHED, was, now, message, is_check=True)
-    if is_same:
-        return Drift(result.check.name, Verdict.MATCHED, was, now, is_check=True)
-    return Drift(result.check.name, Verdict.CONCERNING, was, now, message, fix, is_check=True)
+def _compare_times(result: Answered, old: Baseline) -> Drift:
+    """The outputs are the same but for their masked times."""
+    was = describe_baseline(old)
+    if old.times == result.baseline.times or len(old.times) != len(result.baseline.times):
+        return _describe(result, Verdict.MATCHED, was)
+    from sessionloop.repo.checks.times import has_changed_tenfold, is_other_moment
+
+    pairs = list(zip(old.times, result.baseline.times, strict=True))
+    for before, now in pairs:
+        if is_other_moment(before, now):
+            return _describe_change(result, before, "a time in the output has changed")._replace(now=now)
+    for before, now in pairs:
+        if has_changed_tenfold(before, now):
+            return _describe(result, Verdict.EXPECTED, before, f"was {before}, now {now}")._replace(now=now)
+    return _describe(result, Verdict.MATCHED, was)
 
 
-def _advise_accept(result: Answered) -> str:
-    return advise_accepting(result.check.name)
+def _describe_change(result: Answered, was: str, message: str) -> Drift:
+    return _describe(result, Verdict.CONCERNING, was, message, _advise_accept(result.check))
+
+
+def _describe(result: Answered, verdict: Verdict, was: str | None, message: str = "", fix: str = "") -> Drift:
+    row = describe_check(result.check, verdict, message, fix)
+    return row._replace(was=was and redact(was), now=describe_baseline(result.baseline))
+
+
+def _advise_accept(check: NamedCheck) -> str:
+    return advise_accepting(check.short_name, check.target)
+
+
+def _read_number(baseline: Baseline) -> str:
+    return find_number(baseline.number or baseline.excerpt)
 
 
 def _is_within(was: str, now: str, tolerance: str) -> bool:

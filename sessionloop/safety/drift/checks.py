@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sessionloop.base.core import text
 from sessionloop.base.secrets.scan import redact
-from sessionloop.records.handoff.model import Baseline
+from sessionloop.base.shell.runners import is_runner
 from sessionloop.records.ledger.decision import Decision
 from sessionloop.repo.checks import presets
 from sessionloop.repo.checks.approvals import explain_refusal
-from sessionloop.repo.checks.masks import is_mostly_masked, mask_output
+from sessionloop.repo.checks.baseline import Baseline
+from sessionloop.repo.checks.masks import is_mostly_masked, list_masked_times, mask_output
+from sessionloop.repo.checks.named import NamedCheck, list_config_checks
 from sessionloop.repo.checks.run import TRUST_FIX, run_approved
 from sessionloop.repo.checks.secret_answers import hide_random_words, hide_secret_answer
 from sessionloop.repo.checks.terraform_files import LOCK_FIX, find_locks
@@ -18,39 +20,21 @@ from sessionloop.repo.project.project import Project
 from sessionloop.safety.drift.verdict import Drift, Verdict
 
 if TYPE_CHECKING:
-    from sessionloop.base.core.process import Outcome
+    from sessionloop.base.core.process import Job, Outcome
 
 EXCERPT_LENGTH = 240
+_MOST_TIMES = 20
+_MOST_TELLING_LINES = 3
+_TELLS_OF_FAILURE = r"(?i)fail|error|fatal|panic|exception|assert|denied|refused|could not|cannot|not found|not ok"
+# Rules, and what a task runner adds after its tool has spoken.
+_SAYS_NOTHING = r"^\W*$|^make(?:\[\d+\])?: |^npm (?:ERR!|error) |^error Command failed|ELIFECYCLE|^\s+at \S"
 _HASH_ROUNDS = 100_000
 _HASH_DIGITS = 5
 _NUMBER = r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:[eE][-+]?\d+)?"
 
 
-class NamedCheck(NamedTuple):
-    """A check from the config, the handoff or the ledger. `decision` is the title of a ledger's entry."""
-
-    name: str
-    settings: Check
-    source: CommandSource
-    decision: str = ""
-
-    @property
-    def command(self) -> str:
-        return presets.build_command(self.settings)
-
-    @property
-    def is_terraform(self) -> bool:
-        return self.settings.preset in presets.TERRAFORMS
-
-    @property
-    def has_baseline(self) -> bool:
-        """Whether it is compared with a recorded answer, and not with one that is stated."""
-        is_stated = self.settings.expect is not None or self.is_terraform
-        return self.source is not CommandSource.LEDGER and not is_stated
-
-
 class Answered(NamedTuple):
-    """A check that ran. `baseline` is its answer as a handoff would record it, and `output` is all of it.
+    """A check that succeeded. `baseline` is its answer as a handoff would record it, and `output` is all of it.
 
     `output` may hold a secret, so it is only for comparing. So are the `bare_digests`, one of which a baseline has
     if it was recorded before that secret was known for one.
@@ -70,15 +54,24 @@ class Unanswered(NamedTuple):
     drift: Drift
 
 
-CheckResult = Answered | Unanswered
+class Failed(NamedTuple):
+    """A check that ran and failed. `mark` tells this failure from any other, and `telling` is the gist of it."""
+
+    check: NamedCheck
+    exit: int
+    mark: str
+    telling: str
 
 
-def collect_checks(project: Project, baselines: dict[str, Baseline], decisions: list[Decision]) -> list[NamedCheck]:
-    declared = project.config.checks
-    checks = [NamedCheck(name, settings, CommandSource.CONFIG) for name, settings in declared.items()]
-    for name, baseline in baselines.items():
-        if not baseline.config and name not in declared and baseline.run.strip():
-            checks.append(NamedCheck(name, Check(run=baseline.run), CommandSource.HANDOFF))
+CheckResult = Answered | Failed | Unanswered
+
+
+def collect_checks(
+    project: Project, baselines: dict[str, Baseline], decisions: list[Decision], target: str = ""
+) -> list[NamedCheck]:
+    """The config's for a target or for all, those among a handoff's `baselines`, and the decisions'."""
+    checks = list_config_checks(project.config, target)
+    checks += [check for check in list_handoff_checks(baselines) if check.name not in project.config.checks]
     for decision in decisions:
         if decision.check and decision.is_active:
             settings = Check(run=decision.check, compare="exit")
@@ -86,24 +79,51 @@ def collect_checks(project: Project, baselines: dict[str, Baseline], decisions: 
     return checks
 
 
-def run_checks(project: Project, checks: list[NamedCheck]) -> list[CheckResult]:
-    """Run the checks side by side. The results are in their order."""
+def list_handoff_checks(baselines: dict[str, Baseline]) -> list[NamedCheck]:
+    checks = []
+    for name, baseline in baselines.items():
+        if not baseline.config and baseline.run.strip():
+            must_pass = baseline.passes or is_runner(baseline.run)
+            settings = Check(baseline.run, "exit" if must_pass else "output")
+            checks.append(NamedCheck(name, settings, CommandSource.HANDOFF))
+    return checks
+
+
+def run_checks(project: Project, checks: list[NamedCheck], *, afresh: bool = False) -> list[CheckResult]:
+    """Run the checks side by side. The results are in their order. Unless `afresh`, no command is run twice."""
     if not checks:
         return []
+    # `terraform plan` would erase the lock, which is the only trace of a killed apply.
+    locks = {check.key: find_locks(project, check.settings.dir) for check in checks if check.is_terraform}
+    jobs = {_identify_run(check): _build_job(check) for check in checks if not locks.get(check.key)}
+    outcomes: dict[object, Outcome | None] = project.cache.setdefault(run_checks, {})
+    jobs = {run: job for run, job in jobs.items() if afresh or run not in outcomes}
+    outcomes.update(zip(jobs, run_approved(project, list(jobs.values())), strict=True))
+    return [
+        _report_lock(check, locks[check.key][0])
+        if locks.get(check.key)
+        else _read_outcome(project, check, outcomes[_identify_run(check)])
+        for check in checks
+    ]
 
-    results: dict[NamedCheck, CheckResult] = {}
-    for check in checks:
-        # `terraform plan` would erase the lock, which is the only trace of a killed apply.
-        if check.is_terraform and (locks := find_locks(project, check.settings.dir)):
-            message = f"not run, because {locks[0]} shows an apply that is running or was killed"
-            drift = Drift(check.name, Verdict.CONCERNING, "no lock", "locked", message, LOCK_FIX, is_check=True)
-            results[check] = Unanswered(check, drift)
-    runnable = [check for check in checks if check not in results]
-    jobs = [presets.build_job(check.settings)._replace(name=check.name) for check in runnable]
-    outcomes = run_approved(project, jobs)
-    for check, outcome in zip(runnable, outcomes, strict=True):
-        results[check] = _read_outcome(project, check, outcome)
-    return [results[check] for check in checks]
+
+def describe_check(check: NamedCheck, verdict: Verdict, message: str = "", fix: str = "") -> Drift:
+    return Drift(check.name, verdict, message=message, fix=fix, target=check.target or None, is_check=True)
+
+
+def _identify_run(check: NamedCheck) -> tuple[str, float, bool]:
+    return check.approved_text, check.settings.timeout, check.settings.compare == "exit"
+
+
+def _build_job(check: NamedCheck) -> "Job":
+    job = presets.build_job(check.settings, is_judged_by_exit=check.settings.compare == "exit")
+    return job._replace(name=check.key, variables=check.env, approved_as=check.approved_text)
+
+
+def _report_lock(check: NamedCheck, lock: str) -> Unanswered:
+    message = f"not run, because {lock} shows an apply that is running or was killed"
+    row = describe_check(check, Verdict.CONCERNING, message, LOCK_FIX)
+    return Unanswered(check, row._replace(was="no lock", now="locked"))
 
 
 def find_number(output: str) -> str:
@@ -115,10 +135,10 @@ def find_number(output: str) -> str:
 
 def _read_outcome(project: Project, check: NamedCheck, outcome: "Outcome | None") -> CheckResult:
     def give_up(verdict: Verdict, message: str, fix: str) -> Unanswered:
-        return Unanswered(check, Drift(check.name, verdict, message=message, fix=fix))
+        return Unanswered(check, describe_check(check, verdict, message, fix))
 
     if outcome is None:
-        return give_up(Verdict.SKIPPED, explain_refusal(project, check.command), TRUST_FIX)
+        return give_up(Verdict.SKIPPED, explain_refusal(project, check.approved_text), TRUST_FIX)
     if outcome.code is None:
         message = f"timed out after {check.settings.timeout:g} s"
         return give_up(Verdict.INCONCLUSIVE, message, "set a `timeout` in the config")
@@ -135,7 +155,7 @@ def _hide_secrets(project: Project, check: NamedCheck, outcome: "Outcome") -> "O
     return outcome._replace(stdout=stdout, stderr=hide_random_words(outcome.stderr, question))
 
 
-def _record_answer(project: Project, check: NamedCheck, outcome: "Outcome") -> Answered:
+def _record_answer(project: Project, check: NamedCheck, outcome: "Outcome") -> Answered | Failed:
     settings = check.settings
     scanned = outcome._replace(stdout=redact(outcome.stdout), stderr=redact(outcome.stderr))
     # A preset's output is our own summary, which has no bare value.
@@ -144,19 +164,14 @@ def _record_answer(project: Project, check: NamedCheck, outcome: "Outcome") -> A
     with_secrets = output
     if redacted != outcome:
         with_secrets = _select_output(settings, outcome)
+    if outcome.code:
+        return _record_failure(check, redacted)
     number = ""
-    if settings.compare == "number":
+    if settings.reads_number:
         # The number may itself be a duration, and so be masked.
         number = find_number(_select_output(settings, scanned)) or find_number(scanned.stdout)
-    baseline = Baseline(
-        name=check.name,
-        run=redact(check.command),
-        exit=outcome.code,
-        digest=text.digest(output, outcome.overflow),
-        excerpt=_make_excerpt(output),
-        number=number,
-        config=check.source is CommandSource.CONFIG,
-    )
+    digest = text.digest(output, outcome.overflow)
+    baseline = check.label(Baseline("", "", outcome.code, digest, _make_excerpt(output), number))
     if _reads_stdout_only(settings):
         return Answered(check, baseline, outcome.stdout.strip())
     bare: tuple[str, ...] = ()
@@ -164,14 +179,26 @@ def _record_answer(project: Project, check: NamedCheck, outcome: "Outcome") -> A
         baseline = baseline._replace(secrets=_hash_slowly(with_secrets, salt=baseline.run))
         bare = (with_secrets, _select_output(settings, scanned))
     hides_times = settings.compare == "output" and not settings.exact and not settings.preset
+    if hides_times:
+        times = list_masked_times(f"{redacted.stdout}\n{redacted.stderr}", settings.mask)
+        baseline = baseline._replace(times=tuple(times[:_MOST_TIMES]))
     is_short = len(output) <= EXCERPT_LENGTH
     is_hidden = hides_times and is_short and is_mostly_masked(f"{outcome.stdout}\n{outcome.stderr}", settings.mask)
     bare_digests = tuple(text.digest(answer, outcome.overflow) for answer in bare)
     return Answered(check, baseline, with_secrets, is_hidden, bare_digests)
 
 
+def _record_failure(check: NamedCheck, outcome: "Outcome") -> Failed:
+    output = f"{outcome.stdout}\n{outcome.stderr}"
+    masked = mask_output(output, check.settings.mask, times=not check.settings.exact)
+    lines = [line.strip(" =-") for line in output.split("\n") if not re.search(_SAYS_NOTHING, line)]
+    telling = [line for line in lines if re.search(_TELLS_OF_FAILURE, line)] or lines
+    last = "\n".join(text.shorten(line, EXCERPT_LENGTH // 2) for line in telling[-_MOST_TELLING_LINES:])
+    return Failed(check, outcome.code or 0, f"{outcome.code} {text.digest(masked, outcome.overflow)}", last)
+
+
 def _reads_stdout_only(settings: Check) -> bool:
-    return settings.expect is not None or settings.compare == "number"
+    return settings.expect is not None or settings.reads_number
 
 
 def _select_output(settings: Check, outcome: "Outcome") -> str:

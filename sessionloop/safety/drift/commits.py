@@ -6,7 +6,7 @@ from sessionloop.base.core import files, text
 from sessionloop.base.core.advice import spell_command
 from sessionloop.base.core.errors import Failure
 from sessionloop.records.handoff.git_state import describe_work, only_records_changed
-from sessionloop.records.handoff.model import RecordedState
+from sessionloop.records.handoff.model import LostWork, RecordedState
 from sessionloop.records.handoff.progress import list_work_commits
 from sessionloop.repo.arrival.judge import Outcome, judge
 from sessionloop.repo.arrival.work import shorten_blob_id
@@ -40,33 +40,57 @@ def compare_history(project: Project, state: RecordedState, snapshot: Snapshot) 
         verdict = Verdict.INCONCLUSIVE
         message = text.shorten(failure.cause, 200)
         fix = "in a partial clone, `git log -p` over the work fetches what is missing"
-    if verdict is Verdict.CONCERNING:
-        fix += f"; {advise_accepting(HISTORY)}"
-    return Drift(HISTORY, verdict, _abbreviate(state.head), _abbreviate(snapshot.head), message, fix)
+    row = Drift(HISTORY, verdict, _abbreviate(state.head), _abbreviate(snapshot.head), message, fix)
+    if verdict is not Verdict.CONCERNING:
+        return row
+    return row._replace(
+        fix=f"{fix}; {advise_accepting(HISTORY)}", is_elsewhere=_is_on_another_branch(project, state)
+    )
 
 
-def compare_branch(project: Project, state: RecordedState, snapshot: Snapshot, history_verdict: Verdict) -> Drift:
+def judge_carried_losses(
+    project: Project, state: RecordedState, snapshot: Snapshot
+) -> list[tuple[LostWork, Drift]]:
+    """Those of the losses that earlier wraps saw which are still not mended, each with its row."""
+    losses = []
+    for lost in state.lost:
+        recorded = RecordedState(state.kind, state.status, state.time, lost.branch, lost.head, checkpoint=lost.stop)
+        row = compare_history(
+            project, recorded._replace(base=lost.base, work=lost.work, commits=lost.commits), snapshot
+        )
+        if row.verdict in (Verdict.CONCERNING, Verdict.INCONCLUSIVE) and not row.is_elsewhere:
+            losses.append((lost, row))
+    return losses
+
+
+def compare_branch(project: Project, state: RecordedState, snapshot: Snapshot, history: Drift) -> Drift:
     """Another branch is concerning only if it lacks the work."""
     was = state.branch or "a detached HEAD"
     now = snapshot.branch or "a detached HEAD"
     if was == now:
         return Drift(BRANCH, Verdict.MATCHED, was, now)
-    if history_verdict is Verdict.MATCHED and (merged := _describe_merge(project, state)):
+    if history.verdict is Verdict.MATCHED and (merged := _describe_merge(project, state)):
         return Drift(BRANCH, Verdict.EXPECTED, was, now, merged)
     way_back = advise_going_back(project, state)
-    if history_verdict is not Verdict.CONCERNING or not way_back:
+    if history.verdict is not Verdict.CONCERNING or not way_back:
         return Drift(BRANCH, Verdict.EXPECTED, was, now, f"now on {now}; the handoff was written on {was}")
+    message = f"the work was on {was}, and {now} lacks it"
     return Drift(
-        BRANCH, Verdict.CONCERNING, was, now, f"the work was on {was}, and {now} lacks it", f"run `{way_back}`"
+        BRANCH, Verdict.CONCERNING, was, now, message, f"run `{way_back}`", is_elsewhere=history.is_elsewhere
     )
 
 
-def is_on_another_branch(project: Project, state: RecordedState) -> bool:
+def _is_on_another_branch(project: Project, state: RecordedState) -> bool:
     """Whether the recorded branch still has the work, so that the user only stands elsewhere."""
     if state.branch is None or state.branch == read_branch(project) or not state.head:
         return False
     tips = [tip for ref, tip in list_branch_tips(project).items() if refs.split_branch_ref(ref)[1] == state.branch]
-    return any(judge(project, describe_work(project, state), tip).has_arrived for tip in tips)
+    # A branch that HEAD was made from, or has merged, can have the commits while HEAD has reverted them.
+    head = project.resolve_head()
+    work = describe_work(project, state)
+    if head and work.tip and history.contains(project.history, head, work.tip):
+        return False
+    return any(judge(project, work, tip).has_arrived for tip in tips)
 
 
 def advise_going_back(project: Project, state: RecordedState) -> str:

@@ -9,18 +9,20 @@ from sessionloop.base.core.advice import show_command
 from sessionloop.base.core.errors import COULD_NOT, REFUSED, Failure
 from sessionloop.records.backups.last_stop import find_lost_notes, read_last_stop
 from sessionloop.records.handoff.file import read_handoff
-from sessionloop.records.handoff.model import Baseline, HandoffFile, Problem, RecordedState, list_baselines
+from sessionloop.records.handoff.model import Handoff, HandoffFile, Problem, RecordedState, list_baselines
 from sessionloop.records.handoff.root_file import read_root_file
 from sessionloop.records.ledger.query import DecisionListing, read_decisions
+from sessionloop.repo.checks.baseline import Baseline
+from sessionloop.repo.checks.named import NamedCheck
 from sessionloop.repo.git import changes, quoting, status
 from sessionloop.repo.git.operations import name_operation
 from sessionloop.repo.git.snapshot import Snapshot, Upstream
 from sessionloop.repo.project.layout import Layout
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import find_trunk, list_branch_tips, read_branch
-from sessionloop.safety.drift.baselines import compare_with_baseline
-from sessionloop.safety.drift.checks import NamedCheck, collect_checks, run_checks
-from sessionloop.safety.drift.commits import compare_branch, compare_history
+from sessionloop.safety.drift.baselines import judge_result
+from sessionloop.safety.drift.checks import CheckResult, collect_checks, describe_check, run_checks
+from sessionloop.safety.drift.commits import compare_branch, compare_history, judge_carried_losses
 from sessionloop.safety.drift.notices import Notice, list_notices
 from sessionloop.safety.drift.since_backup import list_losses
 from sessionloop.safety.drift.uncommitted import Fate, summarize_fates, trace_work
@@ -49,33 +51,51 @@ class DriftReport(NamedTuple):
     def select_rows(self, *verdicts: Verdict) -> list[Drift]:
         return [row for row in self.drift if row.verdict in verdicts]
 
-    def choose_exit_code(self, *, strict: bool = False, gates_a_command: bool = False) -> int:
+    def choose_exit_code(self, *, strict: bool = False) -> int:
         if self.select_rows(Verdict.CONCERNING) or (strict and self.select_rows(Verdict.EXPECTED)):
             return REFUSED
         if self.select_rows(Verdict.SKIPPED, Verdict.INCONCLUSIVE):
             return COULD_NOT
-        # A gate that compared nothing has not looked.
-        if (gates_a_command or self.is_checks_only) and not self.drift:
-            return COULD_NOT
         return 0
+
+    def add_rows(self, rows: Iterable[Drift]) -> "DriftReport":
+        return self._replace(drift=sort_by_urgency([*self.drift, *rows]))
+
+
+class Verified(NamedTuple):
+    """A check's result, the baseline that it was held against, and the verdict."""
+
+    result: CheckResult
+    baseline: Baseline | None
+    row: Drift
 
 
 def check_drift(
-    project: Project, *, verify: bool = True, fetch: bool = False, head: str | None = None, is_gate: bool = True
+    project: Project, *, verify: bool = True, fetch: bool = False, target: str = "", is_gate: bool = True
 ) -> DriftReport:
-    """Unless `verify`, no check is run. `head` is a commit to judge in place of the one that is checked out.
-
-    A catch-up is no gate, and compares only the handoff that it shows.
-    """
-    rows = []
+    """Unless `verify`, no check is run. A catch-up is no gate, and compares only the handoff that it shows."""
+    report = compare_with_git(project, fetch=fetch, is_gate=is_gate)
     if fetch:
-        rows += _fetch(project)
+        from sessionloop.records.deploys.shared import refresh
+
+        refresh(project)
+    own = list_baselines(report.handoff_file.handoff)
+    checks = collect_checks(project, own, report.ledger.decisions, target)
+    if verify:
+        rows = [verified.row for verified in verify_checks(project, report.handoff_file.handoff, own, checks)]
+    else:
+        rows = [describe_check(check, Verdict.SKIPPED, "not run", "run `sessionloop drift`") for check in checks]
+    return add_notices(project, report.add_rows(rows), checks)
+
+
+def compare_with_git(
+    project: Project, *, fetch: bool = False, head: str | None = None, is_gate: bool = True
+) -> DriftReport:
+    """`head` is a commit to judge in place of the one that is checked out."""
+    rows = fetch_branches(project) if fetch else []
     # Git works while the records are read.
     wait_for_snapshot = status.begin_snapshot(project.repo)
-    if is_gate:
-        handoff_file = _read_for_gate(project)
-    else:
-        handoff_file = read_handoff(project)
+    handoff_file = read_for_gate(project) if is_gate else read_handoff(project)
     ledger = read_decisions(project)
     snapshot = wait_for_snapshot()
     losses = []
@@ -89,12 +109,10 @@ def check_drift(
 
             losses.insert(0, report_lost_notes(project, lost, handoff_file))
             handoff_file = lost.handoff_file
-    baselines = list_baselines(handoff_file.handoff)
-    checks = collect_checks(project, baselines, ledger.decisions)
     git_rows = _compare_git_facts(project, handoff_file, snapshot, losses)
-    git_rows += _compare_upstream(project, snapshot, has_record=bool(handoff_file.file or checks))
+    has_checks = collect_checks(project, list_baselines(handoff_file.handoff), ledger.decisions)
+    git_rows += _compare_upstream(project, snapshot, has_record=bool(handoff_file.file or has_checks))
     rows += _put_unfinished_first(snapshot, git_rows)
-    rows += _compare_checks(project, checks, baselines, verify=verify)
     remote_branch = _find_remote_branch(project, snapshot)
     return DriftReport(
         sort_by_urgency(rows),
@@ -106,16 +124,33 @@ def check_drift(
     )
 
 
-def add_notices(project: Project, report: DriftReport) -> DriftReport:
-    """For a reader. A gate has no use for them."""
-    return report._replace(notices=list_notices(project, report.handoff_file, report.snapshot))
+def verify_checks(
+    project: Project, handoff: Handoff, own: dict[str, Baseline], checks: list[NamedCheck]
+) -> list[Verified]:
+    """`own` are the baselines that came with the checks. A newer one from elsewhere takes their place."""
+    if not checks:
+        return []
+    from sessionloop.safety.drift.known import read_known_baselines
+
+    baselines = read_known_baselines(project, own).update(own)
+    failing = handoff.state.failing if handoff.state else ()
+    verified = []
+    for result in run_checks(project, checks):
+        old = baselines.get(result.check.key)
+        verified.append(Verified(result, old, judge_result(result, old, was_failing=result.check.key in failing)))
+    return verified
+
+
+def add_notices(project: Project, report: DriftReport, checks: list[NamedCheck]) -> DriftReport:
+    commands = {check.short_name: check.command for check in checks}
+    return report._replace(notices=list_notices(project, report.handoff_file, report.snapshot, commands))
 
 
 def sort_by_urgency(rows: Iterable[Drift]) -> tuple[Drift, ...]:
     return tuple(sorted(rows, key=lambda row: list(Verdict).index(row.verdict)))
 
 
-def _read_for_gate(project: Project) -> HandoffFile:
+def read_for_gate(project: Project) -> HandoffFile:
     """CI deploys from a detached HEAD, which has no handoff in the team layout. The trunk's then stands in."""
     handoff_file = read_handoff(project)
     if handoff_file.file or project.layout is not Layout.TEAM or read_branch(project):
@@ -126,7 +161,7 @@ def _read_for_gate(project: Project) -> HandoffFile:
     return root._replace(handoff=read_shared(project, root.handoff).apply_to(root.handoff))
 
 
-def _fetch(project: Project) -> list[Drift]:
+def fetch_branches(project: Project) -> list[Drift]:
     try:
         changes.fetch(project.repo)
     except Failure as failure:
@@ -156,7 +191,9 @@ def _compare_git_facts(
     # A rebase or a bisect has other commits checked out, and that has a row of its own.
     if snapshot.branch or not snapshot.operation:
         history = compare_history(project, state, snapshot)
-        rows[:0] = [history, compare_branch(project, state, snapshot, history.verdict)]
+        carried = [row for _, row in judge_carried_losses(project, state, snapshot)]
+        worst = min([history, *carried], key=lambda row: (list(Verdict).index(row.verdict), row.is_elsewhere))
+        rows[:0] = [worst, compare_branch(project, state, snapshot, history)]
     rows = list(text.unique([*losses, *rows], lambda row: row.name))
     return _fold_stash(project, snapshot, state, rows, trace.select(Fate.VANISHED, Fate.DISCARDED))
 
@@ -193,18 +230,6 @@ def _describe_stateless(handoff_file: HandoffFile) -> list[Drift]:
     return [Drift("handoff", Verdict.INCONCLUSIVE, message=message, fix=fix)]
 
 
-def _compare_checks(
-    project: Project, checks: list[NamedCheck], baselines: dict[str, Baseline], *, verify: bool
-) -> list[Drift]:
-    if not verify:
-        return [
-            Drift(check.name, Verdict.SKIPPED, message="not run", fix="run `sessionloop drift`") for check in checks
-        ]
-    return [
-        compare_with_baseline(result, baselines.get(result.check.name)) for result in run_checks(project, checks)
-    ]
-
-
 def _find_remote_branch(project: Project, snapshot: Snapshot) -> str:
     """The upstream or, for a branch that was never pushed, the trunk on a remote. Empty if there is neither."""
     if snapshot.upstream:
@@ -223,7 +248,7 @@ def _find_fetch_time(project: Project, remote_branch: str) -> datetime | None:
 
 def _put_unfinished_first(snapshot: Snapshot, rows: list[Drift]) -> list[Drift]:
     """The fixes that merge or commit are held back, since they would commit the conflict markers."""
-    unfinished = _describe_unfinished(snapshot)
+    unfinished = describe_unfinished(snapshot)
     if unfinished is None:
         return rows
     held = [unfinished]
@@ -234,7 +259,7 @@ def _put_unfinished_first(snapshot: Snapshot, rows: list[Drift]) -> list[Drift]:
     return held
 
 
-def _describe_unfinished(snapshot: Snapshot) -> Drift | None:
+def describe_unfinished(snapshot: Snapshot) -> Drift | None:
     """The fix does not abort, which would throw away what has been resolved so far."""
     operation = snapshot.operation
     unmerged = text.join_first([quoting.quote(change.path) for change in snapshot.changes if change.unmerged], 5)

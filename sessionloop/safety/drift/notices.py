@@ -12,7 +12,7 @@ from sessionloop.records.handoff.model import Handoff, HandoffFile
 from sessionloop.records.handoff.own_files import is_own_file, list_uncommitted_work
 from sessionloop.records.handoff.progress import list_work_commits
 from sessionloop.repo.arrival.work import shorten_blob_id
-from sessionloop.repo.git import diffs, quoting
+from sessionloop.repo.git import diffs, quoting, status
 from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.git.work_commits import list_commits_to
 from sessionloop.repo.project.line import describe_branch
@@ -23,6 +23,7 @@ from sessionloop.safety.drift.since_backup import find_branch_end
 from sessionloop.safety.drift.verdict import Verdict
 
 _MOST_NAMED_FILES = 10
+_WORD = r"[\w./@+-]+"
 _LOCKFILE = (
     r"(?:^|/)(?:[^/]*\.(?:lock|lockb|lockfile)|[^/]*[-.]lock\.(?:json|ya?ml|hcl|toml)|pylock[^/]*\.toml|go\.sum"
     r"|npm-shrinkwrap\.json|Package\.resolved|Manifest\.toml|requirements(?:[^/]*|/[^/]+)\.txt)$"
@@ -32,6 +33,7 @@ _MIGRATION = r"(?i)(?:^|/)(?:migrations?|migrate|alembic/versions|db/changelog)/
 
 class NoticeKind(StrEnum):
     NAMED_FILE = "named-file"
+    CHECK_FILE = "check-file"
     TRUNK = "trunk"
     MERGED = "merged"
     UNMERGED = "unmerged"
@@ -66,7 +68,7 @@ class NamedPaths:
 
     def __init__(self, notes: Sequence[str]) -> None:
         self._text = "\n".join(notes).replace("\\", "/")
-        words = (word.rstrip(".-").removeprefix("./") for word in re.findall(r"[\w./@+-]+", self._text))
+        words = (word.rstrip(".-").removeprefix("./") for word in re.findall(_WORD, self._text))
         self._names = {word for word in words if re.search(_LIKE_A_PATH, word)}
 
     def has(self, path: str) -> bool:
@@ -76,10 +78,14 @@ class NamedPaths:
         return bool(re.search(r"[^\w./@+-]", path)) and path in self._text
 
 
-def list_notices(project: Project, handoff_file: HandoffFile, snapshot: Snapshot) -> tuple[Notice, ...]:
+def list_notices(
+    project: Project, handoff_file: HandoffFile, snapshot: Snapshot, commands: dict[str, str]
+) -> tuple[Notice, ...]:
+    """`commands` are those of the checks, by name."""
     notices: list[Notice] = []
     # A partial or shallow clone may lack what a notice needs.
     with suppress(Failure):
+        notices.extend(_describe_check_files(project, handoff_file.handoff, snapshot, commands))
         notices.extend(_find_notices(project, handoff_file, snapshot))
         if (end := find_branch_end(project, snapshot, handoff_file)) and end.loss is None:
             notices.append(
@@ -190,6 +196,28 @@ def _describe_deleted_upstream(project: Project, handoff: Handoff, snapshot: Sna
     if rows and all(row.verdict is Verdict.CONCERNING for row in rows):
         trunk = find_trunk(project).name
         yield Notice(NoticeKind.UNMERGED, f"{snapshot.upstream.name} was deleted, and on {trunk} {rows[0].message}")
+
+
+def _describe_check_files(
+    project: Project, handoff: Handoff, snapshot: Snapshot, commands: dict[str, str]
+) -> Iterator[Notice]:
+    """A check can pass because its script was changed, and not the world."""
+    named = {
+        word.removeprefix("./"): name for name, command in commands.items() for word in re.findall(_WORD, command)
+    }
+    if not named or handoff.state is None or snapshot.head is None:
+        return
+    here = _read_since_handoff(project, handoff, snapshot.head)
+    changed = set(here.changes if here else ())
+    for path in named.keys() & {change.path for change in snapshot.changes}:
+        if handoff.state.dirty.get(quoting.quote(path)) != status.hash_file(
+            project.root / path, len(snapshot.head)
+        ):
+            changed.add(path)
+    for path in sorted(changed & named.keys())[:_MOST_NAMED_FILES]:
+        shown = quoting.quote(path)
+        message = f"{shown}, which the check {named[path]} uses, has changed since the handoff"
+        yield Notice(NoticeKind.CHECK_FILE, message, (shown,))
 
 
 def _describe_named_files(project: Project, handoff: Handoff, stretches: list[_Stretch]) -> Iterator[Notice]:

@@ -72,7 +72,14 @@ def fold_into_stash_row(
     row = Drift(
         UNCOMMITTED, Verdict.CONCERNING, "uncommitted", "stashed", f"the last stop's work is in {stash.name}", fix
     )
-    return [row, *_without(rows, NOTES, DECISIONS, UNCOMMITTED)]
+    return [row._replace(is_elsewhere=True), *_without(rows, NOTES, DECISIONS, UNCOMMITTED)]
+
+
+def is_stashed(project: Project, state: RecordedState, paths: list[str]) -> bool:
+    """Whether one stash has all of these uncommitted files of the `state`."""
+    if not status.may_have_stashes(project.repo):
+        return False
+    return any(_holds(project, stash, state, paths, False) for stash in _list_stashes(project, state))
 
 
 def _find_stashed_stop(project: Project, snapshot: Snapshot, shown: RecordedState | None) -> list[Drift]:

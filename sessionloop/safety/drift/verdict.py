@@ -3,9 +3,11 @@
 from enum import StrEnum
 from typing import Annotated, NamedTuple
 
+from sessionloop.base.core import text
 from sessionloop.base.core.advice import show_command
 from sessionloop.base.formats.schema import Field
 
+_LONGEST_LABEL = 40
 # The names of the comparisons that git answers.
 HISTORY = "history"
 BRANCH = "branch"
@@ -39,9 +41,32 @@ class Drift(NamedTuple):
     now: str | None = None
     message: str = ""
     fix: str = ""
+    target: str | None = None
+    # Whether the work that it misses is safe, on another branch or in a stash.
+    is_elsewhere: Annotated[bool, Field(is_data=False)] = False
     # A check may have any name, even that of a git comparison.
     is_check: Annotated[bool, Field(is_data=False)] = False
 
+    @property
+    def label(self) -> str:
+        name = text.shorten(self.name, _LONGEST_LABEL)
+        return f"{name} ({self.target})" if self.target else name
 
-def advise_accepting(name: str) -> str:
-    return f"if that was intended, {show_command('sessionloop drift --accept', name)}"
+    @property
+    def summary(self) -> str:
+        """What is wrong, in one line."""
+        was, now = (text.shorten(value or "", 120) for value in (self.was, self.now))
+        if not self.is_check or not now:
+            return self.message or f"was {was}, now {now}"
+        values = f"was {was}, now {now}" if was else now
+        return f"{self.message} ({values})" if self.message else values
+
+
+def advise_accepting(name: str, target: str = "") -> str:
+    return f"if that was intended, {show_accepting(name, target)}"
+
+
+def show_accepting(name: str, target: str = "") -> str:
+    if target:
+        return show_command("sessionloop drift --target", target, "--accept", name)
+    return show_command("sessionloop drift --accept", name)

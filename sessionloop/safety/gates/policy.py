@@ -28,19 +28,14 @@ def apply_config(config: "Config", findings: Iterable[Finding], *, on_push: bool
     return tuple(sorted(kept, key=lambda finding: finding.severity is not Severity.BLOCK))
 
 
-def downgrade_forced(
-    project: Project, findings: tuple[Finding, ...], binding: Collection[str] = ()
-) -> tuple[Finding, ...]:
-    """A finding that a forced wrap in this worktree recorded only warns, so that its handoff can be pushed.
-
-    Those of the `binding` rules stay as they are.
-    """
+def downgrade_forced(project: Project, findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
+    """A finding that a forced wrap in this worktree recorded only warns, so that its handoff can be pushed."""
     if not select_blocking(findings):
         return findings
     forced = _read_forced_fingerprints(project)
     downgraded = []
     for finding in findings:
-        if finding.fingerprint in forced and finding.rule not in binding:
+        if finding.fingerprint in forced:
             downgraded.append(finding._replace(severity=Severity.WARN))
         else:
             downgraded.append(finding)

@@ -10,8 +10,6 @@ from sessionloop.safety.gates.finding import Finding
 from sessionloop.safety.gates.policy import apply_config, downgrade_forced
 from sessionloop.safety.gates.protocol import GateScope, Push, PushRule, RefUpdate
 from sessionloop.safety.gates.rule_files import check_rule_names, load_rule_files
-from sessionloop.safety.gates.rules import config_gates, terraform
-from sessionloop.safety.gates.rules.deploy_refs import select_deploys
 from sessionloop.safety.gates.stop import WorktreeScan
 
 
@@ -41,11 +39,7 @@ def check_push(project: Project, remote: str, requested: Sequence[RefUpdate]) ->
     if scan is None:
         return in_commits
     in_worktree = apply_config(config, scan.run_rules(GateScope.PUSH), on_push=True)
-    binding: set[str] = set()
-    if select_deploys(project, updates):
-        # Going home past a half-applied release is no leave to deploy over it.
-        binding = {rule.name for rule in (*config_gates.RULES, *terraform.RULES)}
-    return (*in_commits, *downgrade_forced(project, in_worktree, binding))
+    return (*in_commits, *downgrade_forced(project, in_worktree))
 
 
 def scan_commits(history: TrueHistory, updates: list[RefUpdate], remote_tips: list[str]) -> Push:

@@ -24,13 +24,17 @@ class Rule(NamedTuple):
     severity_on_push: Severity | None = None
 
 
+# The deploy gate stands above the rule files, and reports under this name in a push.
+DEPLOY_RULE = Rule("drift", Severity.BLOCK, "A push to a deploy ref that the deploy gate refuses.")
+
+
 def load_rule_files() -> list[ModuleType]:
     """The files in `gates/rules/`, in the order in which they run."""
     return sorted(plugins.load_all(_RULES_PACKAGE), key=lambda rule_file: rule_file.ORDER)
 
 
 def list_rules() -> list[Rule]:
-    return [rule for rule_file in load_rule_files() for rule in rule_file.RULES]
+    return [rule for rule_file in load_rule_files() for rule in rule_file.RULES] + [DEPLOY_RULE]
 
 
 def check_rule_names(project: Project) -> None:

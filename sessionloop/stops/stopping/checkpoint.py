@@ -14,12 +14,13 @@ from sessionloop.stops.stopping.during_operation import stop_during_operation
 from sessionloop.stops.stopping.result import Resumed, Saved
 from sessionloop.stops.stopping.steps.gather_notes import accept_request
 from sessionloop.stops.stopping.steps.keep_notes import KeptNotes, keep_notes
-from sessionloop.stops.stopping.steps.observe import run_new_checks
 from sessionloop.stops.stopping.steps.plan_checkpoint import plan_checkpoint
 from sessionloop.stops.stopping.steps.read_records import read_records
+from sessionloop.stops.stopping.steps.record_checks import run_stop_checks
 from sessionloop.stops.stopping.steps.run_gate import list_gate_warnings
 from sessionloop.stops.stopping.steps.warm_cache import warm_cache
 from sessionloop.stops.stopping.steps.write import write_checkpoint
+from sessionloop.stops.waiting import join_requests, read_waiting
 
 
 def checkpoint(project: Project, notes: Notes) -> Saved:
@@ -66,14 +67,15 @@ def _save(
     snapshot = scan.snapshot
     if snapshot.operation:
         return stop_during_operation(project, snapshot, Item(request), kept, findings)
-    first_baselines = run_new_checks(project, request)
+    handoff = read_handoff(project).handoff
+    checks = run_stop_checks(
+        project, handoff, join_requests(read_waiting(project, handoff).saved, request), which="new"
+    )
     with project.lock():
         records = read_records(project, snapshot, StopKind.CHECKPOINT)
-        plan = plan_checkpoint(records, request, first_baselines, automatic=automatic, taking_up=taking_up)
+        plan = plan_checkpoint(records, request, checks, automatic=automatic, taking_up=taking_up)
         saved = write_checkpoint(project, plan, kept, findings)
         stop = records.stop_id if plan.is_repeat else plan.handoff.state.stop_id
-        backup = back_up(
-            project, records.request_backup(snapshot, stop)._replace(carried=records.git.vanished_copies)
-        )
+        backup = back_up(project, records.request_backup(snapshot, stop))
     warm_cache(project)
     return saved._replace(backup=backup)

@@ -20,6 +20,7 @@ from sessionloop.stops.stopping.steps.keep_notes import keep_notes
 from sessionloop.stops.stopping.steps.observe import observe
 from sessionloop.stops.stopping.steps.plan_wrap import plan_wrap
 from sessionloop.stops.stopping.steps.read_records import read_preview, read_records
+from sessionloop.stops.stopping.steps.record_checks import name_checks_to_drop
 from sessionloop.stops.stopping.steps.run_gate import run_gate
 from sessionloop.stops.stopping.steps.warm_cache import warm_cache
 from sessionloop.stops.stopping.steps.write import back_up_wrap, write_wrap
@@ -42,6 +43,7 @@ def wrap(project: Project, request: StopRequest, options: WrapOptions) -> Saved 
 
         # Is it safe to stop? The gate looks for secrets, conflicts and half-applied work. If a tracked
         # session is open, it also asks whether the session's report would be of use.
+        intake = intake._replace(request=name_checks_to_drop(project, intake.request))
         preview = read_preview(project, intake.request)
         closing = find_session_to_close(project, intake, preview, already_archived)
         findings = run_gate(project, scan, intake, closing)

@@ -94,9 +94,9 @@ def test_a_stop_over_lost_notes_sends_them_to_the_journal(lost, command):
     assert all(note in left for note in ("The key omits the tenant", "Add tenant", "No access"))
 
 
-def test_a_stop_over_lost_notes_names_the_backup_with_their_files(lost):
-    assert "`sessionloop restore --backup 2`" in lost.ok("wrap", "-m", "Fresh start").stderr
-    assert lost.json("restore", "--backup", "2")["restored"] == ["app.py"]
+def test_a_stop_over_lost_notes_carries_the_loss_of_their_files(lost):
+    assert "`sessionloop restore` brings it back" in lost.ok("wrap", "-m", "Fresh start").stderr
+    assert lost.json("restore")["restored"] == ["app.py"]
 
 
 def test_an_automatic_checkpoint_leaves_lost_notes_in_sight(lost):

@@ -5,7 +5,7 @@ from tests.faults import failing
 from tests.support import HANDOFF, JOURNAL
 
 
-def test_only_wrap_and_accept_move_a_baseline(repo):
+def test_no_stop_moves_a_baseline(repo):
     repo.commit("Count", {"n": "3\n"})
     repo.ok("wrap", "--verify", "cat n")
     repo.write("n", "5\n")
@@ -15,8 +15,10 @@ def test_only_wrap_and_accept_move_a_baseline(repo):
     assert repo.verdicts()["cat n"] == "matched"
     assert "was `3`, and is now `5`" in repo.read(JOURNAL) and "Scaled up" in repo.read(JOURNAL)
     repo.write("n", "7\n")
-    repo.ok("wrap")
-    assert "was `5`, now `7`" in repo.read(JOURNAL)
+    assert (
+        "`sessionloop drift --accept 'cat n'`" in repo.ok("wrap", "--verify", "cat n", "--passes", "cat n").stderr
+    )
+    assert repo.verdicts()["cat n"] == "concerning"
     for _ in range(2):
         repo.ok("wrap", "--drop-check", "cat n")
     assert "cat n" not in repo.verdicts()
@@ -37,7 +39,7 @@ def test_ways_to_compare(repo):
             == concerning.split()
         )
     repo.write("n", "100 rows\n")
-    repo.config("checks: {new: cat n}")
+    repo.config("checks: {new: head n}")
     assert repo.verdicts()["new"] == "inconclusive"
 
 
@@ -46,7 +48,7 @@ def test_a_real_pytest_run_does_not_drift(repo):
         "Test", {"test_it.py": "import os, time\ndef test(): time.sleep(float(os.environ.get('NAP', 0)))\n"}
     )
     repo.ok("wrap", "--verify", f"PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 {sys.executable} -B -m pytest -q")
-    assert "1 passed" in repo.read(HANDOFF)
+    repo.commit("More", {"test_more.py": "def test(): pass\n"})
     assert repo.spawn("drift", env={**os.environ, "NAP": "0.1"}).exit_code == 0
 
 

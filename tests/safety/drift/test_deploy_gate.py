@@ -59,7 +59,7 @@ def test_only_an_accept_moves_it_and_only_for_that_exit(armed):
         armed.ok("drift", "--accept", name)
     armed.ok("wrap", "--commit")
     merge(armed, "feat")
-    assert read_checks(armed) == ("matched", "matched")
+    assert read_checks(armed) == ("expected", "matched")
     armed.commit("Worse", {"test.sh": "exit 2\n", "rows": "no answer\n"})
     armed.ok("wrap")
     armed.commit("Fewer", {"rows": "1\n"})
@@ -78,11 +78,14 @@ def test_a_check_that_fails_from_the_start_is_never_matched(repo, compare):
 
 def test_a_failure_that_an_earlier_release_recorded_does_not_count(repo):
     configure(repo, CHECKS, {"test.sh": "exit 1\n", "rows": "1000\n"})
-    repo.ok("drift", "--accept", "tests")
-    repo.edit(HANDOFF, "  accepted: true\n", "")
+    repo.ok("wrap")
+    repo.edit(HANDOFF, "failing:\n- tests\n", "")
+    repo.edit(
+        HANDOFF, "checks:\n", "checks:\n- {name: tests, run: sh test.sh, exit: 1, digest: abc, config: true}\n"
+    )
     assert repo.verdicts()["tests"] == "concerning"
     repo.write("test.sh", "exit 0\n")
-    assert repo.verdicts()["tests"] == "matched"
+    assert repo.verdicts()["tests"] == "expected"
 
 
 @pytest.mark.parametrize("first", ["wrap", "checkpoint"])
@@ -102,13 +105,6 @@ def test_losing_the_handoff_does_not_reset_a_baseline(repo, damage, first):
     repo.ok(first)
     repo.ok("wrap")
     assert repo.verdicts()["rows"] == "concerning"
-
-
-def test_a_wrap_still_moves_the_handoffs_own_check(repo):
-    repo.ok("wrap", "--verify", "cat app.py")
-    repo.commit("Change", {"app.py": "changed\n"})
-    repo.ok("wrap")
-    assert repo.verdicts()["cat app.py"] == "matched"
 
 
 @pytest.mark.parametrize("name", ["history", "branch", "uncommitted", "upstream", "notes", "decisions"])
@@ -160,7 +156,7 @@ def test_checks_only_runs_the_configs_checks_and_gates_in_a_shallow_clone(repo, 
     settings = f"layout: {layout}\n{CHECKS}gates: {{leftovers: cat leftovers}}\n"
     configure(repo, settings, {"test.sh": "exit 0\n", "rows": "1000\n", "leftovers": ""})
     start(repo, "feat")
-    repo.ok("decide", "Holds", "--check", "false")
+    repo.ok("decide", "Holds", "--check", "true")
     repo.ok("wrap", "--verify", "date +%N", "--commit")
     merge(repo, "feat", "squash")
     repo.commit("Later")
@@ -168,7 +164,7 @@ def test_checks_only_runs_the_configs_checks_and_gates_in_a_shallow_clone(repo, 
     ci.git("switch", "-q", "--detach")
     assert ci.spawn("drift", "--checks-only", "--", "touch", "deployed").exit_code == 3
     ci.ok("trust", "--yes", "--only", "config")
-    assert ci.verdicts("--checks-only") == dict.fromkeys(["tests", "rows", "leftovers"], "matched")
+    assert ci.verdicts("--checks-only") == dict.fromkeys(["tests", "rows", "leftovers", "AD-001"], "matched")
     for path, content in (("rows", "10\n"), ("leftovers", "a vm\n")):
         ci.write(path, content)
         assert ci.spawn("drift", "--checks-only", "--", "touch", "deployed").exit_code == 1
@@ -203,7 +199,7 @@ def test_an_edited_command_brings_in_no_other_answer(repo):
     assert repo.verdicts()["rows"] == "matched"
     configure(repo, "checks: {rows: tail -1 rows}", {"rows": "10\n"})
     repo.ok("wrap", "--commit")
-    assert repo.verdicts()["rows"] == "inconclusive"
+    assert repo.verdicts()["rows"] == "concerning"
 
 
 def test_an_accepted_failure_shows_and_ends_once_the_check_passes(armed):

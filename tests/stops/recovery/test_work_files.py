@@ -201,10 +201,13 @@ def test_a_checkpoint_carries_vanished_files_into_its_backup(saved):
     assert restore(saved) == (["app.py", "src/new.py"], [])
 
 
-def test_a_wrap_that_accepts_the_loss_names_the_backup(saved):
+def test_a_wrap_carries_the_loss_until_it_is_mended(saved):
     sh(saved, "rm src/new.py")
-    assert "`sessionloop restore --backup 1`" in saved.ok("wrap").stderr
-    assert restore(saved) == ([], [])
+    for summary in ("Lunch", "Home"):
+        assert "drift still stands" in saved.ok("wrap", "-m", summary).stderr
+        assert saved.verdicts()["uncommitted"] == "concerning"
+    assert restore(saved) == (["src/new.py"], [])
+    saved.ok("drift")
 
 
 @pytest.mark.parametrize("cwd, typed", [("src", "new.py"), ("src", "."), (".", "src/"), ("src", "../src/new.py")])
@@ -228,7 +231,7 @@ def test_bad_input(saved, words, cause):
 
 
 def test_a_file_that_only_an_older_backup_has_is_pointed_to(saved):
-    sh(saved, "rm src/new.py; sessionloop wrap")
+    sh(saved, "rm src/new.py; sessionloop drift --accept uncommitted; sessionloop wrap")
     assert "add `--backup 1`" in saved.sessionloop("restore", "src/new.py").stderr
 
 

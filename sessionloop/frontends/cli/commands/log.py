@@ -32,12 +32,13 @@ def main(
     html: str | None,
     local: bool,
 ) -> Reply:
-    """List the wraps, decisions and session reports, newest first."""
+    """List the wraps, decisions, session reports and deploys, newest first."""
     request = LogRequest(since, search, branch)
     if html is None and local:
         raise BadInput("--local needs --html", "add --html FILE; without that, `log` shows all that is here anyway")
     if html is None:
-        return render_log(read_log(project, request), request, in_full=in_full, as_json=wants_json())
+        entries = read_log(project, request, with_deploys=True)
+        return render_log(entries, request, in_full=in_full, as_json=wants_json())
     from sessionloop.frontends.views.page import render_page, render_saved_page
     from sessionloop.reports.timeline.page import gather_page, save_page
 

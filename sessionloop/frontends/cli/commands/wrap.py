@@ -40,7 +40,7 @@ from sessionloop.stops.stopping.wrap import wrap
     multiple=True,
     metavar="NAME",
     shell_complete=offer_names("handoff check"),
-    help="Remove a check that --verify added.",
+    help="Remove a check that --verify or --passes added.",
 )
 @prose_option(
     "--last-message", help="For agents: the user's last message. If it puts the work off, the task stays open."

@@ -2,47 +2,46 @@
 
 import threading
 import time
+from typing import NamedTuple
 
-from sessionloop.base.core import cleanup
+from sessionloop.base.core import cleanup, text
 from sessionloop.base.core.errors import Failure
 from sessionloop.frontends.triggers.agent.deploy_search import ListedDeploy
 from sessionloop.frontends.views.drift import render_drift_row
+from sessionloop.records.deploys.model import DeployState
 from sessionloop.repo.project.config import load_config
 from sessionloop.repo.project.project import Project
-from sessionloop.safety.drift.compare import DriftReport, check_drift
+from sessionloop.safety.deploy.judge import Ruling, judge_deploy
+from sessionloop.safety.deploy.record import begin_deploy
+from sessionloop.safety.deploy.request import DeployRequest, list_owners, spell_for_log
 from sessionloop.safety.drift.verdict import Verdict
-from sessionloop.safety.gates.deploy_gate import add_config_gates
 
 # Hosts are told to allow the shell hook 180 seconds.
 DEADLINE_SECONDS: float = 150
 _SECONDS_BETWEEN_WAKINGS = 0.1
-_UNVERIFIED_ADVICE = "Tell the user. `sessionloop drift` shows what is in the way."
+_UNVERIFIED_ADVICE = "Tell the user. `sessionloop drift --dry-run -- COMMAND` shows what is in the way."
 
 
-def find_objection(deploys: list[ListedDeploy], home: Project | None) -> str:
-    """Empty if a deploy may run from each of the projects. One that is not the conversation's `home` is named."""
-    deadline = time.monotonic() + DEADLINE_SECONDS
-    for project in dict.fromkeys(deploy.project for deploy in deploys):
-        objection = _judge_in_time(project, deadline)
-        if objection and project is not home:
-            return f"in {project.root} {objection}"
-        if objection:
-            return objection
-    return ""
+class GuardAnswer(NamedTuple):
+    """The `objection` is empty if each deploy may run. `context` is what the agent should know all the same."""
+
+    objection: str = ""
+    context: tuple[str, ...] = ()
 
 
-def _judge_in_time(project: Project, deadline: float) -> str:
-    outcomes: list[str | Exception] = []
+def guard_deploys(deploys: list[ListedDeploy], home: Project | None) -> GuardAnswer:
+    outcomes: list[GuardAnswer | Exception] = []
     is_late = threading.Event()
 
     def judge() -> None:
         try:
-            outcomes.append(_judge_deploy(project, is_late))
+            outcomes.append(_judge_and_record(deploys, home, is_late))
         except Failure as failure:
-            outcomes.append(f"drift could not be checked: {failure.cause}\n{_UNVERIFIED_ADVICE}")
+            outcomes.append(GuardAnswer(f"drift could not be checked: {failure.cause}\n{_UNVERIFIED_ADVICE}"))
         except Exception as error:
             outcomes.append(error)
 
+    deadline = time.monotonic() + DEADLINE_SECONDS
     worker = threading.Thread(target=judge, daemon=True)
     worker.start()
     # A signal that another thread received is only handled once this one wakes.
@@ -52,7 +51,7 @@ def _judge_in_time(project: Project, deadline: float) -> str:
         is_late.set()
         # This ends the checks that are still running.
         cleanup.run_pending()
-        return (
+        return GuardAnswer(
             f"the checks did not finish in {DEADLINE_SECONDS} seconds.\n"
             "Tell the user. `sessionloop drift -- COMMAND` waits for them, and then runs the command."
         )
@@ -62,18 +61,25 @@ def _judge_in_time(project: Project, deadline: float) -> str:
     return outcome
 
 
-def _judge_deploy(project: Project, is_late: threading.Event) -> str:
-    """What git shows comes first, so that no slow check is waited for when the answer is known."""
-    if objection := _describe_config_mistake(project):
-        return objection
-    report = check_drift(project, verify=False)
-    if report.select_rows(Verdict.CONCERNING):
-        return _describe_objection(report)
-    if report.select_rows(Verdict.SKIPPED) and not is_late.is_set():
-        report = check_drift(project)
-    if not report.select_rows(Verdict.CONCERNING) and not is_late.is_set():
-        report = add_config_gates(project, report)
-    return _describe_objection(report)
+def _judge_and_record(deploys: list[ListedDeploy], home: Project | None, is_late: threading.Event) -> GuardAnswer:
+    """A script runs whole or not at all, so nothing is recorded until each of its deploys has passed."""
+    allowed = {}
+    for project, words, listed in deploys:
+        place = "" if project is home else f"in {project.root} "
+        if mistake := _describe_config_mistake(project):
+            return GuardAnswer(place + mistake)
+        for target in list_owners(project.config, listed) or [""]:
+            ruling = judge_deploy(project, DeployRequest(target, spell_for_log(words), stops_early=True))
+            if ruling.objections or is_late.is_set():
+                return GuardAnswer(place + _describe_objection(ruling))
+            # The user's config lists its commands in every repo, and most of those have nothing to compare.
+            if ruling.has_looked or target:
+                allowed[project, target or ruling.request.command] = ruling
+    for (project, _), ruling in allowed.items():
+        ruling, _ = begin_deploy(project, ruling, DeployState.ALLOWED)
+        if ruling.objections:
+            return GuardAnswer(_describe_objection(ruling))
+    return GuardAnswer(context=text.merge_unique(*(ruling.list_context() for ruling in allowed.values())))
 
 
 def _describe_config_mistake(project: Project) -> str:
@@ -85,13 +91,12 @@ def _describe_config_mistake(project: Project) -> str:
     return ""
 
 
-def _describe_objection(report: DriftReport) -> str:
-    if rows := report.select_rows(Verdict.CONCERNING):
-        cause = "the world has moved since the handoff."
+def _describe_objection(ruling: Ruling) -> str:
+    if rows := ruling.report.select_rows(Verdict.CONCERNING):
+        cause = "that is not safe now."
         advice = "Tell the user. Only they can say whether the change was intended."
-    elif rows := report.select_rows(Verdict.INCONCLUSIVE, Verdict.SKIPPED):
+    else:
+        rows = ruling.objections
         cause = "not everything could be verified."
         advice = _UNVERIFIED_ADVICE
-    else:
-        return ""
     return "\n".join([cause, *map(render_drift_row, rows), advice])

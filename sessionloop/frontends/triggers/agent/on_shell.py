@@ -21,16 +21,20 @@ def handle(project: Project | None, call: HookCall) -> HookAnswer:
     from sessionloop.frontends.triggers.agent.deploy_search import find_deploys, read_commands
 
     commands = read_commands(script, folder, tool=as_text(call.payload.get("tool_name")))
+    context: tuple[str, ...] = ()
     if is_suspect and (deploys := find_deploys(project, commands)):
-        from sessionloop.frontends.triggers.agent.deploy_gate import find_objection
+        from sessionloop.frontends.triggers.agent.deploy_gate import guard_deploys
 
-        if objection := find_objection(deploys, project):
+        objection, context = guard_deploys(deploys, project)
+        if objection:
             return call.deny_command(f"sessionloop: this deploys, and {objection}")
     if may_ask:
         from sessionloop.frontends.triggers.agent.consent import build_question
 
         if question := build_question(commands):
             return call.ask_user(question)
+    if context:
+        return call.tell_user("sessionloop: " + "; ".join(context))
     return {}
 
 

@@ -58,6 +58,10 @@ class HookCall(NamedTuple):
             return {}
         return self.hooks.ask_user(question)
 
+    def tell_user(self, message: str) -> HookAnswer:
+        """It decides nothing."""
+        return {"systemMessage": _make_safe(message)}
+
     def _add_context(self, event: str, context: str) -> HookAnswer:
         return self.hooks.add_context(event, cut_to_size(_make_safe(context), self.hooks.context_cap))
 

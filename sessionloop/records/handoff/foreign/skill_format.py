@@ -7,7 +7,8 @@ import re
 
 from sessionloop.base.core import clock, text
 from sessionloop.base.formats import dates, markdown
-from sessionloop.records.handoff.model import Baseline, Handoff, RecordedState, Status
+from sessionloop.records.handoff.model import Handoff, RecordedState, Status
+from sessionloop.repo.checks.baseline import Baseline
 
 KIND = "foreign"
 _HEAD_ROW = r"(?im)^\| *Git HEAD *\|(.*)"

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from sessionloop.base.core import text
 from sessionloop.repo.project.check_config import Severity
-from sessionloop.repo.project.project import Project
+from sessionloop.repo.project.project import Project, once_per_project
 from sessionloop.safety.gates.finding import Finding
 from sessionloop.safety.gates.protocol import GateScope, Worktree
 from sessionloop.safety.gates.rule_files import Rule
@@ -34,13 +34,15 @@ def check_worktree(project: Project, worktree: Worktree) -> Iterator[Finding]:
             yield from findings
 
 
+@once_per_project
 def run_gates(project: Project) -> dict[str, list[Finding]]:
     """What each finds, by its name."""
     from sessionloop.repo.checks.presets import build_job
     from sessionloop.repo.checks.run import run_approved
 
     gates = project.config.gates
-    outcomes = run_approved(project, [build_job(gate)._replace(name=name) for name, gate in gates.items()])
+    jobs = [build_job(gate, is_judged_by_exit=False)._replace(name=name) for name, gate in gates.items()]
+    outcomes = run_approved(project, jobs)
     return {name: _list_findings(project, name, outcome) for name, outcome in zip(gates, outcomes, strict=True)}
 
 

@@ -47,14 +47,15 @@ def gather_notes(project: Project, request: StopRequest, options: WrapOptions) -
 
 
 def accept_request(project: Project, request: StopRequest) -> StopRequest:
-    """The request without secrets or control codes. Giving a command to `--verify` approves it."""
-    commands = approvals.filter_recordable(project, request.notes.verify)
-    recordable = request._replace(notes=request.notes._replace(verify=commands))
+    """The request without secrets or control codes. Giving a command to `--verify` or `--passes` approves it."""
+    notes = request.notes
+    verify, passes = (approvals.filter_recordable(project, commands) for commands in (notes.verify, notes.passes))
+    recordable = request._replace(notes=notes._replace(verify=verify, passes=passes))
     clean = sanitize(recordable)
     if clean != recordable:
         project.warnings += describe_removals(recordable)
     with project.best_effort():
-        approvals.approve(project, clean.notes.verify)
+        approvals.approve(project, clean.notes.commands)
     return clean
 
 

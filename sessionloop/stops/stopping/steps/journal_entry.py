@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 from sessionloop.base.core import text
 from sessionloop.base.formats import escaping, markdown
-from sessionloop.records.handoff.model import Baseline, Handoff, RecordedState, SavedHandoff, list_baselines
+from sessionloop.records.handoff.model import Handoff, RecordedState, SavedHandoff, list_baselines
 from sessionloop.records.handoff.pending_form import StopTitle, describe_outcome
 from sessionloop.records.handoff.progress import Progress
 from sessionloop.records.handoff.render import render_task_line
 from sessionloop.records.journal.file import render_entry
 from sessionloop.records.notes.model import Notes
 from sessionloop.records.tracks.parking import TrackChange
+from sessionloop.repo.checks.baseline import Baseline
 from sessionloop.repo.git import quoting
 from sessionloop.safety.drift.baselines import describe_baseline
 from sessionloop.stops.stopping.steps.read_records import GitFacts
@@ -20,11 +21,10 @@ _BLOCK_MARKUP = r"(?m)^ *(?:#|<|>{7}|[-=]+$)|```|~~~"
 
 
 def list_facts(before: Handoff, after: SavedHandoff, tracks: TrackChange, git: GitFacts) -> tuple[str, ...]:
-    """What a wrap records beside the notes: the tracks that it parks, the drift that it accepts, and baselines."""
+    """What a wrap records beside the notes: the tracks that it parks, the losses that stand, and baselines."""
     facts = tracks.describe_parking()
-    for drift in (git.lost_history, git.lost_files):
-        if drift:
-            facts.append(f"Drift that this wrap accepts: {drift.message} (was {drift.was}, now {drift.now})")
+    facts += [f"Drift that still stands: {row.message} (was {row.was}, now {row.now})" for row in git.standing]
+    facts += [f"The check {_as_code(name)} fails" for name in after.state.failing]
     return (*facts, *_describe_baseline_changes(list_baselines(before), after.state.checks))
 
 
@@ -75,7 +75,7 @@ def _describe_baseline_changes(old: dict[str, Baseline], new: Sequence[Baseline]
     lines = []
     for baseline in new:
         before = old.get(baseline.name)
-        if baseline.exit is None or baseline == before:
+        if baseline.exit is None or (before and describe_baseline(before) == describe_baseline(baseline)):
             continue
         subject = f"Baseline of {_as_code(baseline.name)}"
         now = _as_code(describe_baseline(baseline))
@@ -83,10 +83,11 @@ def _describe_baseline_changes(old: dict[str, Baseline], new: Sequence[Baseline]
             lines.append(f"{subject} moved: was {_as_code(describe_baseline(before))}, now {now}")
         else:
             lines.append(f"{subject} is {now}")
-    kept = {baseline.name for baseline in new}
+    kept = {baseline.run for baseline in new} | {baseline.name for baseline in new}
     for name, baseline in old.items():
-        if name not in kept:
-            lines.append(f"Dropped the check {_as_code(name)}, which said {_as_code(describe_baseline(baseline))}")
+        if kept.isdisjoint([name, baseline.run]):
+            answer = f", which said {_as_code(describe_baseline(baseline))}" if baseline.has_answer else ""
+            lines.append(f"Dropped the check {_as_code(name)}{answer}")
     return lines
 
 

@@ -26,13 +26,15 @@ def build_next_handoff(
         .apply_to(records.git.state)
         ._replace(
             blocked=is_blocked(before, after, request, is_over=tracks.is_switch or finishing),
-            checks=(*update_checks(before, request).values(), *records.recalled_baselines),
+            checks=tuple(update_checks(before, request).values()),
             goal=request.notes.goal,
         )
     )
     if before.state:
         state = state._replace(
-            goal=state.goal or before.state.goal, next_notes_digest=before.state.next_notes_digest
+            goal=state.goal or before.state.goal,
+            next_notes_digest=before.state.next_notes_digest,
+            failing=before.state.failing,
         )
     handoff = after.with_state(state)
     if records.plans.branches_inherit:

@@ -3,17 +3,20 @@
 from typing import NamedTuple
 
 from sessionloop.base.core import text
-from sessionloop.records.handoff.model import Baseline, HandoffFile, RecordedState, SavedHandoff, Status
+from sessionloop.records.handoff.model import HandoffFile, RecordedState, SavedHandoff, Status
 from sessionloop.records.handoff.update import find_overwritten_steps, is_unchanged
 from sessionloop.records.notes.model import Notes, StopRequest
 from sessionloop.records.tracks.parking import ContextSource, TrackChange, fold_main_track, plan_track_change
 from sessionloop.records.tracks.plan_file import Plan
 from sessionloop.stops.stopping.steps.next_handoff import build_next_handoff, list_text_to_save
 from sessionloop.stops.stopping.steps.read_records import GitFacts, StopRecords
+from sessionloop.stops.stopping.steps.record_checks import CheckRun, record_checks
 from sessionloop.stops.waiting import join_requests
 
 # The notes that the handoff and the plans have a place for. The rest waits in the inbox for the next wrap.
-_IN_HANDOFF = "summary task stopped_at notes goal last_message next then blockers open verify tasks tracks".split()
+_IN_HANDOFF = (
+    "summary task stopped_at notes goal last_message next then blockers open verify passes tasks tracks".split()
+)
 
 
 class CheckpointPlan(NamedTuple):
@@ -33,7 +36,7 @@ class CheckpointPlan(NamedTuple):
 def plan_checkpoint(
     records: StopRecords,
     given: StopRequest,
-    first_baselines: dict[str, Baseline],
+    checks: CheckRun,
     *,
     automatic: bool = False,
     taking_up: Plan | None = None,
@@ -49,15 +52,13 @@ def plan_checkpoint(
     handoff = build_next_handoff(
         records, before, request, tracks, finishing=request.complete, has_new_notes=tracks.is_switch
     )
-    baselines = {baseline.name: baseline for baseline in handoff.state.checks} | first_baselines
     id = text.digest(records.stop_id, handoff.state.time, handoff.state.dirty, request, records.root)
-    state = handoff.state._replace(checks=tuple(baselines.values()), checkpoint=id)
+    state, check_warnings = record_checks(handoff.state._replace(checkpoint=id), checks)
     if before.state:
         state = _carry_over(before.state, state, tracks, automatic=automatic)
         state = _keep_drift(before.state, state, records.git)
     elif automatic:
         state = state._replace(incidental=tuple(state.dirty))
-    state = state._replace(dirty=state.dirty | records.git.vanished)
     if taking_up:
         state = state._replace(plan=taking_up.name, held=state.held or not handoff.steps)
     handoff, is_repeat = _settle_status(records, handoff.with_state(state), request, tracks)
@@ -69,7 +70,7 @@ def plan_checkpoint(
         replaced_steps=find_overwritten_steps(before, handoff, request, switch=tracks.is_switch),
         rest=_select_rest(records, request),
         used=tuple(item.name for item in records.waiting.saved),
-        warnings=(*tracks.warnings, *_warn_of_drift(records.git)),
+        warnings=(*tracks.warnings, *check_warnings, *records.git.list_warnings()),
         is_repeat=is_repeat,
     )
 
@@ -97,18 +98,9 @@ def _keep_drift(old: RecordedState, new: RecordedState, git: GitFacts) -> Record
     """A checkpoint cannot erase concerning drift, so the facts that show it stay."""
     if git.lost_history:
         new = new._replace(head=old.head, branch=old.branch, base=old.base, work=old.work, commits=old.commits)
-    if git.vanished or old.forced:
+    if old.forced:
         new = new._replace(worktree=new.worktree or old.worktree)
     return new
-
-
-def _warn_of_drift(git: GitFacts) -> list[str]:
-    warnings = []
-    if git.lost_history:
-        warnings.append(f"drift still stands: {git.lost_history.message} ({git.lost_history.fix})")
-    if git.lost_files:
-        warnings.append(f"drift still stands: {git.lost_files.message} ({git.lost_files.fix})")
-    return warnings
 
 
 def _settle_status(

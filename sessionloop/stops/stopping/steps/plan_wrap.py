@@ -3,11 +3,9 @@
 from typing import NamedTuple
 
 from sessionloop.base.core import text
-from sessionloop.base.core.advice import show_command
 from sessionloop.base.formats import escaping
 from sessionloop.records.handoff.hand_edits import find_dropped_edits
 from sessionloop.records.handoff.model import (
-    Baseline,
     Handoff,
     HandoffFile,
     Override,
@@ -15,6 +13,7 @@ from sessionloop.records.handoff.model import (
     SavedHandoff,
     Status,
     StopKind,
+    list_baselines,
 )
 from sessionloop.records.handoff.status import find_parking_word
 from sessionloop.records.handoff.unshared import select_told
@@ -23,14 +22,6 @@ from sessionloop.records.inbox import FollowUps
 from sessionloop.records.notes.model import Notes, StopRequest
 from sessionloop.records.tracks.parking import TrackChange, fold_main_track, plan_track_change
 from sessionloop.records.tracks.plan_file import EmergencyCause
-from sessionloop.safety.drift.baselines import (
-    compare_with_baseline,
-    describe_baseline,
-    may_move_unasked,
-    move_baseline,
-)
-from sessionloop.safety.drift.checks import CheckResult, Unanswered
-from sessionloop.safety.drift.verdict import Drift
 from sessionloop.safety.gates.finding import Finding, select_blocking
 from sessionloop.stops.stopping.emergency import Emergency, list_placeholder_threads, make_emergency
 from sessionloop.stops.stopping.steps.gather_notes import Intake
@@ -38,6 +29,7 @@ from sessionloop.stops.stopping.steps.journal_entry import list_facts, list_stor
 from sessionloop.stops.stopping.steps.next_handoff import build_next_handoff, list_text_to_save
 from sessionloop.stops.stopping.steps.observe import Observations
 from sessionloop.stops.stopping.steps.read_records import StopRecords
+from sessionloop.stops.stopping.steps.record_checks import record_checks
 from sessionloop.stops.stopping.steps.remember import encode_episode, list_unremembered
 
 
@@ -67,7 +59,8 @@ class WrapPlan(NamedTuple):
 def plan_wrap(records: StopRecords, intake: Intake, observed: Observations) -> WrapPlan:
     joined = observed.closing.add_blockers(records.waiting.join_all(intake.request))
     # A request that waits may be one that failed because it would drop a check of the config's.
-    joined = joined._replace(drop_checks=text.without(joined.drop_checks, records.config_checks))
+    shared = [name for name, old in list_baselines(records.handoff_file.handoff).items() if old.config]
+    joined = joined._replace(drop_checks=text.without(joined.drop_checks, shared))
     request = fold_main_track(joined, records.handoff_file.handoff.task)
     before = _drop_placeholder_threads(records, request)
     tracks = plan_track_change(records.plans, before, request.notes, intake.transcript.context)
@@ -78,7 +71,7 @@ def plan_wrap(records: StopRecords, intake: Intake, observed: Observations) -> W
         records, before, request, tracks, finishing=finishing, has_new_notes=not request.is_empty
     )
     handoff = _fill_in_summary(records, handoff, request.notes)
-    state, check_warnings = _move_baselines(records, handoff.state, observed.check_results)
+    state, check_warnings = record_checks(handoff.state, observed.checks)
     state = _record_override(records, state, observed.findings, intake.options.reason, emergency)
     handoff = _stamp_as_wrap(records, handoff.with_state(state), request, tracks, emergency)
 
@@ -97,7 +90,7 @@ def plan_wrap(records: StopRecords, intake: Intake, observed: Observations) -> W
         emergency=emergency,
         findings=observed.findings,
         changed_files=records.git.progress.files,
-        warnings=(*tracks.warnings, *check_warnings, *_warn_of_lost_files(records)),
+        warnings=(*tracks.warnings, *check_warnings, *records.git.list_warnings()),
         already_archived=observed.closing.already_archived,
     )
     if before.state and _is_repeat(records, plan, request, before.state):
@@ -111,12 +104,6 @@ def _drop_placeholder_threads(records: StopRecords, request: StopRequest) -> Han
     placeholders = list_placeholder_threads(before, request.notes)
     placeholders += list_placeholder_threads(before, records.waiting.join_all(StopRequest(Notes())).notes)
     return before._replace(threads=text.without(before.threads, placeholders))
-
-
-def _warn_of_lost_files(records: StopRecords) -> list[str]:
-    """A wrap accepts that work is gone, so this is the last that drift or a plain `restore` knows of it."""
-    commands = [show_command("sessionloop restore --backup", id) for id in records.git.backups_of_lost_files]
-    return [f"this wrap accepts that uncommitted work is gone; {command} still has it" for command in commands]
 
 
 def _find_ambiguous_plan(tracks: TrackChange) -> Emergency | None:
@@ -133,44 +120,6 @@ def _fill_in_summary(records: StopRecords, handoff: SavedHandoff, notes: Notes) 
     if notes.summary or (handoff.summary and is_current):
         return handoff
     return handoff._replace(summary=escaping.escape_prose(records.git.progress.describe()))
-
-
-def _move_baselines(
-    records: StopRecords, state: RecordedState, results: tuple[CheckResult, ...]
-) -> tuple[RecordedState, list[str]]:
-    """The state with each check's answer as its baseline, and a warning for each that failed or did not run."""
-    baselines = {old.name: old for old in state.checks if not old.config or old.name in records.config_checks}
-    warnings = []
-    for result in results:
-        name = result.check.name
-        if isinstance(result, Unanswered):
-            warnings.append(f"the check {name} keeps its baseline: {result.drift.message} ({result.drift.fix})")
-            continue
-        if not may_move_unasked(result, baselines.get(name)):
-            warnings.append(_describe_standing_drift(compare_with_baseline(result, baselines.get(name))))
-            continue
-        new = move_baseline(result, baselines.get(name), tolerant=True)
-        if new.exit and new != baselines.get(name):
-            answer = describe_baseline(new)
-            warnings.append(f"the check {name} fails at the repo's root, and that is its baseline: {answer}")
-        if result.is_mostly_masked:
-            warnings.append(_describe_masked_answer(new))
-        baselines[name] = new
-    return state._replace(checks=tuple(baselines.values())), warnings
-
-
-def _describe_masked_answer(baseline: Baseline) -> str:
-    fix = "give it `exact: true`"
-    if not baseline.config:
-        fix = "put it under `checks` in the config, with `exact: true`"
-    answer = text.shorten(baseline.excerpt, 60)
-    problem = f"the check {baseline.name} can hardly drift: with its times masked, it reads {answer}"
-    return f"{problem}; if the times matter, {fix}"
-
-
-def _describe_standing_drift(row: Drift) -> str:
-    was, now = (text.shorten(value or "unknown", 80) for value in (row.was, row.now))
-    return f"the check {row.name} keeps its baseline, and deploys stay refused: was {was}, now {now} ({row.fix})"
 
 
 def _record_override(

@@ -1,6 +1,5 @@
 """Reading what a stop builds on. Whatever the planning needs is read here, so that it needs no I/O."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -8,13 +7,10 @@ from typing import NamedTuple
 from sessionloop.base.core import text
 from sessionloop.base.core.advice import show_command
 from sessionloop.base.core.errors import Failure
-from sessionloop.base.formats.textfile import TextFile
 from sessionloop.records import inbox
 from sessionloop.records.backups.dismissals import dismiss
 from sessionloop.records.backups.last_stop import (
     find_lost_notes,
-    read_last_stop,
-    read_saved_handoff,
     read_stop_id,
 )
 from sessionloop.records.backups.manifest import BackupKind, SavedFile
@@ -23,22 +19,19 @@ from sessionloop.records.backups.take import BackupRequest
 from sessionloop.records.handoff.file import find_displaced_handoff, read_redacted, will_stay
 from sessionloop.records.handoff.git_state import is_at_same_commit, record_git_state
 from sessionloop.records.handoff.model import (
-    Baseline,
     Handoff,
     HandoffFile,
+    LostWork,
     RecordedState,
     StopKind,
-    list_baselines,
 )
-from sessionloop.records.handoff.own_files import HANDOFF_NAME
-from sessionloop.records.handoff.parse import parse_handoff
 from sessionloop.records.handoff.progress import NO_PROGRESS, Progress, measure_branch_progress, measure_progress
 from sessionloop.records.handoff.unshared import is_unshared
 from sessionloop.records.journal.file import locate_journal
 from sessionloop.records.notes.model import StopRequest
 from sessionloop.records.resources.store import describe_kept_resources
 from sessionloop.records.tracks.plans import PlanRecords, read_plan_records
-from sessionloop.repo.git import diffs, quoting, settings
+from sessionloop.repo.git import quoting, settings
 from sessionloop.repo.git.history import contains
 from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project import activity
@@ -47,14 +40,12 @@ from sessionloop.repo.project.ignored import is_ignored
 from sessionloop.repo.project.line import find_line
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import find_fork_point, is_on_trunk, writes_pending
-from sessionloop.safety.drift.checks import collect_checks
-from sessionloop.safety.drift.commits import compare_history, is_on_another_branch
+from sessionloop.safety.drift.commits import compare_history, judge_carried_losses
 from sessionloop.safety.drift.since_backup import list_losses
+from sessionloop.safety.drift.stashed import is_stashed
 from sessionloop.safety.drift.uncommitted import Fate, summarize_fates, trace_work
 from sessionloop.safety.drift.verdict import Drift, Verdict
 from sessionloop.stops.waiting import Waiting, read_waiting
-
-_MOST_COMMITTED_VERSIONS = 3
 
 
 class Preview(NamedTuple):
@@ -68,13 +59,12 @@ class Preview(NamedTuple):
 
 
 class GitFacts(NamedTuple):
-    """`state` is how git stands now. The rest compares that with the last handoff.
+    """`state` is how git stands now, with the losses that it carries forward. The rest compares that with the last
+    handoff.
 
-    `lost_history` and `lost_files` are set only where the drift is concerning. If the user only
-    `stands_elsewhere`, the recorded branch still has that history. `vanished` holds the recorded hash
-    of each uncommitted file whose work is gone, and `vanished_copies` what a backup has of those that were not
-    edited again. `backups_of_lost_files` are the ids of the backups that have any of them. `reach` is for
-    the stop's backup.
+    `lost_history` is set if the last handoff's own commits are not here. If the user only `stands_elsewhere`, its
+    branch still has them. `standing` are the losses that the new handoff will show too. `vanished_copies` is what a
+    backup has of the lost files that were not edited again. `reach` is for the stop's backup.
     """
 
     state: RecordedState
@@ -83,11 +73,12 @@ class GitFacts(NamedTuple):
     is_same_tree: bool = False
     lost_history: Drift | None = None
     stands_elsewhere: bool = False
-    lost_files: Drift | None = None
-    vanished: dict[str, str] = {}
+    standing: tuple[Drift, ...] = ()
     vanished_copies: dict[str, SavedFile] = {}
-    backups_of_lost_files: tuple[str, ...] = ()
     reach: int = 0
+
+    def list_warnings(self) -> list[str]:
+        return [f"drift still stands: {row.message} ({row.fix})" for row in self.standing]
 
 
 class StopRecords(NamedTuple):
@@ -103,19 +94,18 @@ class StopRecords(NamedTuple):
     plans: PlanRecords
     waiting: Waiting = Waiting()
     kept_resources: tuple[str, ...] = ()
-    config_checks: frozenset[str] = frozenset()
     worktree_id: str = ""
     wrap_count: int = 0
     old_file_stays: bool = False
     withheld_from_journal: bool = False
-    recalled_baselines: tuple[Baseline, ...] = ()
 
     @property
     def stop_id(self) -> str:
         return read_stop_id(self.handoff_file)
 
     def request_backup(self, snapshot: Snapshot, stop: str) -> BackupRequest:
-        return BackupRequest(BackupKind.STOP, snapshot, stop, parent=self.stop_id, reach=self.git.reach)
+        request = BackupRequest(BackupKind.STOP, snapshot, stop, parent=self.stop_id, reach=self.git.reach)
+        return request._replace(carried=self.git.vanished_copies)
 
 
 def read_preview(project: Project, request: StopRequest) -> Preview:
@@ -142,21 +132,11 @@ def read_records(project: Project, snapshot: Snapshot, kind: StopKind) -> StopRe
         plans=read_plan_records(project, old)._replace(displaced=displaced),
         waiting=read_waiting(project, handoff_file.handoff),
         kept_resources=describe_kept_resources(project),
-        config_checks=list_config_checks(project, handoff_file.handoff),
         worktree_id=read_worktree_id(project),
         wrap_count=activity.read_last_wrap(project)["count"],
         old_file_stays=will_stay(project, handoff_file),
         withheld_from_journal=unshared and not is_ignored(project, locate_journal(project)),
-        recalled_baselines=_recall_baselines(project, snapshot, handoff_file.handoff),
     )
-
-
-def list_config_checks(project: Project, handoff: Handoff) -> frozenset[str]:
-    """The names of the config's checks. A config that could not be read whole may still have any that it had."""
-    names = set(project.config.checks)
-    if handoff.state and project.has_config_fault:
-        names.update(baseline.name for baseline in handoff.state.checks if baseline.config)
-    return frozenset(names)
 
 
 def _read_git_facts(project: Project, snapshot: Snapshot, old: RecordedState | None, kind: StopKind) -> GitFacts:
@@ -169,11 +149,18 @@ def _read_git_facts(project: Project, snapshot: Snapshot, old: RecordedState | N
     if old is None:
         return GitFacts(state, progress)
     is_same_commit = is_at_same_commit(project, old, state.head)
+    carried = {lost.head: (lost, row) for lost, row in judge_carried_losses(project, old, snapshot)}
+    state = state._replace(lost=tuple(lost for lost, _ in carried.values()))
+    facts = GitFacts(state, progress, is_same_commit, standing=tuple(row for _, row in carried.values()))
     if is_same_commit and old.dirty == state.dirty:
-        return GitFacts(state, progress, is_same_commit=True, is_same_tree=True)
-    facts = GitFacts(state, progress, is_same_commit)
+        return facts._replace(is_same_tree=True)
     if not is_same_commit and (history := compare_history(project, old, snapshot)).verdict is Verdict.CONCERNING:
-        facts = facts._replace(lost_history=history, stands_elsewhere=is_on_another_branch(project, old))
+        facts = facts._replace(lost_history=history, stands_elsewhere=history.is_elsewhere)
+        if not history.is_elsewhere:
+            facts = facts._replace(standing=(*facts.standing, history))
+        if not history.is_elsewhere and kind is StopKind.WRAP and old.head and old.head not in carried:
+            lost = LostWork(old.stop_id, old.head, old.branch, old.base, old.work, old.commits)
+            facts = facts._replace(state=state._replace(lost=(*state.lost, lost)))
     return _add_vanished_files(project, snapshot, old, facts)
 
 
@@ -246,46 +233,19 @@ def _find_branch_start(project: Project, head: str, old: RecordedState | None) -
 def _add_vanished_files(project: Project, snapshot: Snapshot, old: RecordedState, facts: GitFacts) -> GitFacts:
     if not old.dirty:
         return facts
+    kind = facts.state.kind
     trace = trace_work(project, old, snapshot)
     lost = trace.select(Fate.VANISHED, Fate.DISCARDED)
-    if not lost:
+    if not lost or (kind is StopKind.WRAP and is_stashed(project, old, lost)):
         return facts
     copies = {path: trace.copies[path] for path in lost if path in trace.copies}
     return facts._replace(
-        lost_files=summarize_fates(project, old, snapshot, trace),
-        vanished={path: old.dirty[path] for path in lost},
+        state=facts.state._replace(
+            dirty=facts.state.dirty | {path: old.dirty[path] for path in lost},
+            worktree=facts.state.worktree or old.worktree,
+        ),
+        standing=(*facts.standing, summarize_fates(project, old, snapshot, trace)),
         vanished_copies={
             quoting.unquote(path): copy.file for path, copy in copies.items() if trace.fates[path] is Fate.VANISHED
         },
-        backups_of_lost_files=text.merge_unique(copy.backup for copy in copies.values()),
     )
-
-
-def _recall_baselines(project: Project, snapshot: Snapshot, handoff: Handoff) -> tuple[Baseline, ...]:
-    """Deleting or damaging the handoff must not let the next wrap record whatever a config check says now.
-
-    Those that the config's checks had before, and that the handoff lacks.
-    """
-    wanted = {check.name for check in collect_checks(project, {}, decisions=[]) if check.has_baseline}
-    wanted -= list_baselines(handoff).keys()
-    if not wanted:
-        return ()
-    recalled: dict[str, Baseline] = {}
-    with suppress(Failure):
-        for earlier in _list_earlier_handoffs(project, snapshot):
-            baselines = list_baselines(earlier)
-            recalled = {name: old for name, old in baselines.items() if old.config and name in wanted} | recalled
-    return tuple(recalled.values())
-
-
-def _list_earlier_handoffs(project: Project, snapshot: Snapshot) -> Iterator[Handoff]:
-    """The last stop's backup, then the newest committed versions."""
-    backup = read_last_stop(project)
-    if backup and (saved := read_saved_handoff(project, backup)):
-        yield saved.handoff
-    if snapshot.head is None:
-        return
-    path = project.find(HANDOFF_NAME) or HANDOFF_NAME
-    for version in diffs.list_versions(project.repo, snapshot.head, None, [path], most=_MOST_COMMITTED_VERSIONS):
-        if data := version.blob and project.history.read_blob(version.blob):
-            yield parse_handoff(TextFile(data)).handoff

@@ -34,7 +34,7 @@ def encode_episode(
         tools_used=transcript.tools,
         cwd=text.clean(str(root)),
         outcome=notes.outcome or outcome,
-        key_commands=text.merge_unique(transcript.commands, notes.verify),
+        key_commands=text.merge_unique(transcript.commands, notes.commands),
         tags=notes.tags,
     )
     return json.dumps(episode._asdict())

@@ -82,7 +82,7 @@ def test_each_host_asks_in_its_own_form_or_lets_the_command_through(tmp_path):
     asking = {"hookEventName": "PreToolUse", "permissionDecision": "ask", "permissionDecisionReason": question}
     expected = {
         "claude": {"hookSpecificOutput": asking},
-        "gemini": {"decision": "ask", "systemMessage": question},
+        "gemini": {},
         "codex": {},
         "opencode": {},
     }

@@ -1,0 +1,1 @@
+"""The deploy log: what was deployed where, in this clone and on the remote."""

@@ -1,0 +1,136 @@
+"""The named targets' log on the trunk's remote: a chain of commits, each with some records as its message."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from sessionloop.base.core.advice import show_command
+from sessionloop.base.core.errors import Failure
+from sessionloop.records.deploys import log, model, sealed
+from sessionloop.records.deploys.model import Answers, Deploy, Waiver
+from sessionloop.repo.git import exchange, program, settings
+from sessionloop.repo.git.history import contains
+from sessionloop.repo.git.remotes import read_remotes
+from sessionloop.repo.project.project import Project, once_per_project
+from sessionloop.repo.project.trunk import find_trunk
+
+REF = exchange.PREFIX + "deploys"
+MOST_TRIES = 20
+_SUBJECT = b"chore: record a deploy"
+# In our copy, a line that starts so names the commit up to which it was read.
+_READ_UP_TO = b"at "
+_NO_TARGET = b'","target":"",'
+
+
+@once_per_project
+def find_remote(project: Project) -> str:
+    remotes = read_remotes(project.open_traces())
+    home = remotes.list_home(find_trunk(project).name)
+    if home:
+        return home[-1].name
+    if len(remotes.by_name) == 1:
+        return next(iter(remotes.by_name))
+    raise Failure("`share_deploys` is on, and the trunk has no remote", "add one with `git remote add origin URL`")
+
+
+def pull(project: Project, *, skips_damage: bool = False) -> bool:
+    """Bring our copy up to date, and tell whether the remote had moved. The caller holds the lock."""
+    remote = find_remote(project)
+    tip = exchange.list_tips(project.repo, remote, REF).get(REF, "")
+    seen, copied = _read_copy(project)
+    is_at_hand = bool(seen and project.history.resolve(seen))
+    if tip and not project.history.resolve(tip):
+        exchange.fetch(project.repo, remote, [REF], have=seen if is_at_hand else "")
+    if tip == seen and not skips_damage:
+        return False
+    if tip and project.history.resolve(tip) != tip:
+        raise Failure(
+            f"{REF} on {remote} is not a deploy log",
+            f"delete it with {show_command('git push', remote, ':' + REF)}",
+        )
+    goes_on = bool(tip and is_at_hand and contains(project.history, tip, seen)) and not skips_damage
+    lines = _read_records(project, f"{seen}..{tip}" if goes_on else tip, skips_damage) if tip else []
+    if goes_on:
+        sealed.append_lines(log.locate_copy(project), [*lines, _READ_UP_TO + tip.encode()])
+        return True
+    # After a `push --mirror` or a force-push the remote lacks some. They become ours, and so are sent again.
+    if dropped := sorted(filter(model.is_record, copied.difference(lines))):
+        sealed.append_lines(log.locate_own(project), dropped)
+    sealed.replace_lines(log.locate_copy(project), [*lines, _READ_UP_TO + tip.encode()])
+    return tip != seen
+
+
+def push(project: Project, records: Sequence[Deploy | Waiver | Answers] = ()) -> bool:
+    """Send these, and all of ours that the remote lacks. The caller holds the lock.
+
+    False if another writer came first. Our copy then has what that one wrote.
+    """
+    seen, copied = _read_copy(project)
+    own = [line for line in sealed.read_lines(log.locate_own(project)) if line not in copied]
+    lines = [*(line for line in own if not line.startswith(_NO_TARGET, model.ID_END)), *map(model.encode, records)]
+    if not lines:
+        return True
+    message = b"\n".join([_SUBJECT, b"", sealed.spell_heading(), *lines, b""])
+    try:
+        commit = exchange.make_commit(project.repo, message, seen, settings.read_author(project.repo))
+        exchange.push(project.repo, find_remote(project), commit, REF)
+    except Failure:
+        if not pull(project):
+            raise
+        # The push may have arrived, though its answer did not.
+        return _read_copy(project)[1].issuperset(lines)
+    # The next pull makes up for a copy that could not be written.
+    with suppress(Failure):
+        sealed.append_lines(log.locate_copy(project), [*lines, _READ_UP_TO + commit.encode()])
+    return True
+
+
+def add_and_send(project: Project, records: Sequence[Deploy | Waiver | Answers]) -> None:
+    """What the remote does not take now goes along with the next record."""
+    with log.lock(project):
+        log.add(project, records)
+        if not project.config.share_deploys or not any(record.target for record in records):
+            return
+        try:
+            if not any(push(project) for _ in range(MOST_TRIES)):
+                raise Failure("others kept writing to it")
+        except Failure as failure:
+            project.warn(f"the remote's deploy log will get this at the next gate: {failure.cause}")
+
+
+def refresh(project: Project) -> None:
+    """For a command that was told to fetch. It can do without."""
+    with project.best_effort():
+        if project.config.share_deploys:
+            with log.lock(project):
+                pull(project)
+
+
+def _read_copy(project: Project) -> tuple[str, set[bytes]]:
+    """The remote's commit as last seen, and its records. A damaged copy is thrown away, and fetched again."""
+    try:
+        lines = sealed.read_lines(log.locate_copy(project))
+    except sealed.Damaged:
+        log.locate_copy(project).unlink()
+        lines = []
+    seen = lines[-1].removeprefix(_READ_UP_TO).decode() if lines else ""
+    return seen, {line for line in lines if line.startswith(b"{")}
+
+
+def _read_records(project: Project, span: str, skips_damage: bool) -> list[bytes]:
+    """A long log is looked at only in outline here. A record is checked in full when it is used."""
+    records: list[bytes] = []
+    for commit in program.run(project.repo, "log", "-z", "--format=%H%n%b", span, "--").split(b"\0")[:-1]:
+        id, heading, *lines = [*commit.rstrip(b"\n").split(b"\n"), b""]
+        sealed.refuse_newer(heading, REF)
+        lines = lines[:-1]
+        if skips_damage:
+            lines = list(filter(model.is_record, lines))
+        elif heading != sealed.spell_heading() or not all(map(_looks_like_a_record, lines)):
+            raise sealed.Damaged(f"commit {id.decode()[:7]} of {REF} on {find_remote(project)} is no deploy record")
+        records += lines
+    return records
+
+
+def _looks_like_a_record(line: bytes) -> bool:
+    start = model.LINE_START.match(line)
+    return start is not None and start["target"] != b'""' and line.endswith(b"}")

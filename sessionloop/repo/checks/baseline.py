@@ -1,0 +1,53 @@
+"""A check's recorded answer, and which of several counts."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sessionloop.base.core import clock
+
+
+class Baseline(NamedTuple):
+    """The field names are keys on disk, which docs/formats.md describes. `exit` is None until it has an answer.
+
+    `time` is when this answer was recorded, and `replaced` is the digest that it was put in place of, on purpose.
+    Copying it changes neither.
+    """
+
+    name: str
+    run: str
+    exit: int | None = None
+    digest: str = ""
+    excerpt: str = ""
+    number: str = ""
+    config: bool = False
+    secrets: str = ""
+    times: tuple[str, ...] = ()
+    passes: bool = False
+    failure: str = ""
+    target: str = ""
+    env: str = ""
+    time: str = ""
+    replaced: str = ""
+
+    @property
+    def has_answer(self) -> bool:
+        """Another tool's handoff records the output and no exit code."""
+        return self.exit is not None or bool(self.excerpt)
+
+    @property
+    def is_recorded(self) -> bool:
+        """False for a check that is only listed."""
+        return self.has_answer or bool(self.failure or self.replaced)
+
+
+def choose_newest(candidates: Iterable[Baseline]) -> Baseline | None:
+    """The last that was put in place on purpose, or else the earliest first answer.
+
+    A later first answer comes from a clone that had not seen the other, so it must not take that one's place.
+    """
+
+    def rank(baseline: Baseline) -> tuple[bool, float]:
+        seconds = clock.to_seconds(baseline.time)
+        return (True, seconds) if baseline.replaced else (False, -seconds)
+
+    return max((baseline for baseline in candidates if baseline.is_recorded), key=rank, default=None)

@@ -1,0 +1,65 @@
+"""Whether a masked time in a check's answer has only moved on, as a clock or a stopwatch does."""
+
+import re
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+
+from sessionloop.base.core import clock
+
+_CLOCK_SKEW = timedelta(minutes=5)
+_WIDEST_ZONE = timedelta(hours=14)
+_SECONDS = {
+    "ns": 1e-9,
+    "nanos": 1e-9,
+    "us": 1e-6,
+    "µs": 1e-6,
+    "micros": 1e-6,
+    "ms": 1e-3,
+    "millis": 1e-3,
+    "month": 2_592_000,
+    "s": 1,
+    "m": 60,
+    "h": 3600,
+    "d": 86_400,
+    "w": 604_800,
+    "y": 31_536_000,
+}
+_AMOUNT = rf"(\d+(?:\.\d+)?|\ban?(?= )) ?({'|'.join(_SECONDS)})"
+_MUCH = 10
+
+
+def is_other_moment(old: str, new: str) -> bool:
+    """Whether two timestamps differ in a way that no clock explains. Without a year they cannot be put in order."""
+    was, now = _parse_moment(old), _parse_moment(new)
+    if old == new or was is None or now is None:
+        return False
+    slack = _CLOCK_SKEW if now.tzinfo else _WIDEST_ZONE
+    was, now = (moment.replace(tzinfo=moment.tzinfo or UTC) for moment in (was, now))
+    is_future = now > clock.now() + slack and abs(now - clock.real_now()) > slack
+    return now < was or is_future
+
+
+def has_changed_tenfold(old: str, new: str) -> bool:
+    """Of two ages or durations. A change of a second or less does not count."""
+    lengths = [_parse_length(value) for value in (old, new) if ":" not in value]
+    return len(lengths) == 2 and max(lengths) >= _MUCH * min(lengths) and max(lengths) - min(lengths) > 1
+
+
+def _parse_length(value: str) -> float:
+    amounts = re.findall(_AMOUNT, value)
+    return sum((1 if amount.isalpha() else float(amount)) * _SECONDS[unit] for amount, unit in amounts)
+
+
+def _parse_moment(value: str) -> datetime | None:
+    try:
+        if re.fullmatch(r"\d{10}\.\d+", value):
+            return datetime.fromtimestamp(float(value), UTC)
+        if re.match(r"\d{4}[-/]", value):
+            iso = re.sub(r" (?:UTC|GMT)$", "Z", re.sub(r" ?([+-]\d\d:?\d\d)(?: \w+)?$", r"\1", value))
+            return datetime.fromisoformat(re.sub(r" [A-Z]{3,4}$", "", iso).replace("/", "-"))
+        if re.search(r" \d{4}\b", value):
+            # `date` puts the zone before the year, and mail headers put it after.
+            return parsedate_to_datetime(re.sub(r" ([A-Z]{3,4}) (\d{4})$", r" \2 \1", value))
+    except (ValueError, OverflowError):
+        return None
+    return None

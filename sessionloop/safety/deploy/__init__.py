@@ -1,0 +1,1 @@
+"""May this commit go to this target?"""

@@ -1,0 +1,125 @@
+"""The checks at a stop: running them, and then recording what may be recorded."""
+
+from typing import Literal, NamedTuple
+
+from sessionloop.base.core import clock, text
+from sessionloop.base.core.errors import BadInput
+from sessionloop.records.handoff.file import read_handoff
+from sessionloop.records.handoff.model import Handoff, RecordedState, list_baselines
+from sessionloop.records.handoff.update import update_checks
+from sessionloop.records.notes.model import StopRequest
+from sessionloop.repo.checks.baseline import Baseline
+from sessionloop.repo.checks.named import list_config_checks
+from sessionloop.repo.project.project import Project
+from sessionloop.safety.drift.baselines import judge_result
+from sessionloop.safety.drift.checks import (
+    Answered,
+    CheckResult,
+    Failed,
+    Unanswered,
+    collect_checks,
+    list_handoff_checks,
+    run_checks,
+)
+from sessionloop.safety.drift.known import KnownBaselines, read_known_baselines
+from sessionloop.safety.drift.moves import move_at_stop
+from sessionloop.safety.drift.verdict import Verdict
+
+
+class CheckRun(NamedTuple):
+    """A config that could not be read whole may still have any check that it had, so it `keeps_all` baselines."""
+
+    known: KnownBaselines | None = None
+    results: tuple[CheckResult, ...] = ()
+    keeps_all: bool = False
+
+
+def name_checks_to_drop(project: Project, request: StopRequest) -> StopRequest:
+    """The request with the full name of each check that it drops."""
+    if not request.drop_checks:
+        return request
+    baselines = list_baselines(read_handoff(project).handoff)
+    full_names = {check.short_name: check.name for check in list_handoff_checks(baselines)}
+    for name in request.drop_checks:
+        if name in project.config.checks or (name in baselines and baselines[name].config):
+            raise BadInput(f"the check {name} comes from the config", "remove it there")
+        # This is no error, since a wrap that is repeated names a check that it has dropped already.
+        if name not in baselines and name not in full_names:
+            project.warn(
+                f"the handoff has no check named `{name}` to drop; {text.suggest_nearest(name, baselines)}"
+            )
+    return request._replace(drop_checks=tuple(full_names.get(name, name) for name in request.drop_checks))
+
+
+def run_stop_checks(
+    project: Project, handoff: Handoff, request: StopRequest, *, which: Literal["all", "new", "none"]
+) -> CheckRun:
+    """The "new" ones are those that this request gives, and that have no answer yet."""
+    own = update_checks(handoff, request)
+    if not own and not project.config.checks:
+        return CheckRun()
+    checks = [check for check in collect_checks(project, own, decisions=[]) if check.can_be_accepted]
+    if which == "new":
+        new = [name for name in request.notes.commands if name in own and not own[name].has_answer]
+        checks = [check for check in checks if check.name in new and check.is_observation]
+    if which == "none" or project.writer.dry_run:
+        checks = []
+    _explain_kinds(project, own, request)
+    return CheckRun(
+        read_known_baselines(project, own), tuple(run_checks(project, checks)), project.has_config_fault
+    )
+
+
+def record_checks(state: RecordedState, run: CheckRun) -> tuple[RecordedState, list[str]]:
+    """The state with the newest baselines and the first good answers, and a warning for each other result."""
+    if run.known is None:
+        return state, []
+    own = {baseline.name: baseline for baseline in state.checks}
+    baselines = run.known.update(own)
+    if run.keeps_all:
+        baselines = own | baselines
+    names = {*baselines, *(check.key for check in list_config_checks(run.known.config))}
+    failing = [name for name in state.failing if name in names]
+    warnings = []
+    for result in run.results:
+        key = result.check.key
+        if new := move_at_stop(result, baselines.get(key)):
+            # With no answer, its time still tells the deploy log's answers from those of an earlier check.
+            baselines[key] = new if new.time or not result.check.is_observation else _stamp(new)
+        if not isinstance(result, Unanswered):
+            failing = [name for name in failing if name != key] + [key] * isinstance(result, Failed)
+        warnings += _warn_of(result, baselines.get(key))
+    checks = tuple(baselines[name] for name in dict.fromkeys([*own, *baselines]) if name in baselines)
+    return state._replace(checks=checks, failing=tuple(sorted(failing))), warnings
+
+
+def _stamp(baseline: Baseline) -> Baseline:
+    return baseline if baseline.has_answer else baseline._replace(time=clock.stamp())
+
+
+def _explain_kinds(project: Project, own: dict[str, Baseline], request: StopRequest) -> None:
+    for check in list_handoff_checks(own):
+        if check.name in request.notes.verify and check.is_requirement and not own[check.name].passes:
+            project.warn(
+                f"{check.short_name} runs tests or linters, so it must pass, and its output is not compared"
+            )
+        if check.name in request.notes.passes and check.is_observation:
+            project.warn(
+                f"{check.short_name} stays an observation; to change that, first drop it with --drop-check"
+            )
+
+
+def _warn_of(result: CheckResult, baseline: Baseline | None) -> list[str]:
+    row = judge_result(result, baseline)
+    subject = f"the check {result.check._replace(name=result.check.short_name).key}"
+    was, now = (text.shorten(value or "unknown", 80) for value in (row.was, row.now))
+    if isinstance(result, Answered) and result.is_mostly_masked and row.verdict is Verdict.MATCHED:
+        fix = "give it `exact: true`" + ("" if result.baseline.config else " under `checks` in the config")
+        return [f"{subject} can hardly drift: with its times masked, it reads {now}; if the times matter, {fix}"]
+    if row.verdict in (Verdict.MATCHED, Verdict.EXPECTED):
+        return []
+    if isinstance(result, Failed):
+        return [f"{subject} fails at the repo's root, and deploys stay refused: {now} ({row.fix})"]
+    if row.verdict is Verdict.CONCERNING and row.was:
+        return [f"{subject} keeps its baseline, and deploys stay refused: was {was}, now {now} ({row.fix})"]
+    return [f"{subject} keeps its baseline: {row.message} ({row.fix})"]
