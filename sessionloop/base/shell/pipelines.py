@@ -48,7 +48,7 @@ def watch_stages(script: str, *, is_judged_by_exit: bool) -> str:
         if stage.operator == "|" and not _is_excused(script, stages[number:]):
             edits += [(stage.start, "{ "), (stage.end, f" || _sl_stage $? {int(is_grep)}; }} ")]
         elif not stage.operator and is_grep and not is_judged_by_exit and not re.search(_PRINTS_NO_ANSWER, script):
-            edits += [(stage.start, "{ "), (stage.end, " || _sl_stage $? 1; }")]
+            edits += [(stage.start, "{ "), (stage.end, " || _sl_stage $? 1; } ")]
     if not edits:
         return script
     for position, addition in sorted(edits, reverse=True):

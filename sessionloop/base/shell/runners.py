@@ -23,7 +23,7 @@ _LONGEST = 1000
 
 def is_runner(command: str) -> bool:
     """Whether it only runs tests or linters, perhaps from another folder or with their output cut short."""
-    if len(command) > _LONGEST:
+    if len(command) > _LONGEST or "--version" in command:
         return False
     parts = [" ".join(re.sub(r"\| *(?:tail|head|tee)\b.*", "", part).split()) for part in command.split("&&")]
     runs = [part for part in parts if not re.fullmatch(_SET_UP, part)]

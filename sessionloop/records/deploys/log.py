@@ -44,9 +44,10 @@ def lock(project: Project) -> Iterator[None]:
 def make_id(project: Project) -> str:
     """It sorts after every other, whatever the clocks say."""
     try:
-        newest = [int(line[:ID_END].split(b'"')[-1].partition(b"-")[0]) for line in _read_lines(project)[-1:]]
+        lines = _read_lines(project)[-1:]
     except sealed.Damaged:
-        newest = []
+        lines = list(filter(model.LINE_START.match, sealed.read_lines(locate_own(project), as_they_are=True)))
+    newest = [int(line[:ID_END].split(b'"')[-1].partition(b"-")[0]) for line in lines]
     moment = int(clock.now().timestamp() * 1_000_000)
     return f"{max([moment, *(order + 1 for order in newest)]):017d}-{os.urandom(3).hex()}"
 

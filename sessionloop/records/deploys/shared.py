@@ -18,6 +18,7 @@ MOST_TRIES = 20
 _SUBJECT = b"chore: record a deploy"
 # In our copy, a line that starts so names the commit up to which it was read.
 _READ_UP_TO = b"at "
+_WHOLE = b"whole"
 _NO_TARGET = b'","target":"",'
 
 
@@ -43,13 +44,13 @@ def pull(project: Project, *, skips_damage: bool = False) -> bool:
     if tip == seen and not skips_damage:
         return False
     if tip and project.history.resolve(tip) != tip:
-        raise Failure(
-            f"{REF} on {remote} is not a deploy log",
-            f"delete it with {show_command('git push', remote, ':' + REF)}",
-        )
+        fix = f"delete it with {show_command('git push', remote, ':' + REF)}"
+        raise Failure(f"{REF} on {remote} is not a deploy log", fix)
     goes_on = bool(tip and is_at_hand and contains(project.history, tip, seen)) and not skips_damage
-    lines = _read_records(project, f"{seen}..{tip}" if goes_on else tip, skips_damage) if tip else []
-    if goes_on:
+    lines, is_whole = (
+        _read_records(project, f"{seen}..{tip}" if goes_on else tip, skips_damage) if tip else ([], True)
+    )
+    if goes_on and not is_whole:
         sealed.append_lines(log.locate_copy(project), [*lines, _READ_UP_TO + tip.encode()])
         return True
     # After a `push --mirror` or a force-push the remote lacks some. They become ours, and so are sent again.
@@ -59,7 +60,7 @@ def pull(project: Project, *, skips_damage: bool = False) -> bool:
     return tip != seen
 
 
-def push(project: Project, records: Sequence[Deploy | Waiver | Answers] = ()) -> bool:
+def push(project: Project, records: Sequence[Deploy | Waiver | Answers] = (), *, whole: bool = False) -> bool:
     """Send these, and all of ours that the remote lacks. The caller holds the lock.
 
     False if another writer came first. Our copy then has what that one wrote.
@@ -67,9 +68,10 @@ def push(project: Project, records: Sequence[Deploy | Waiver | Answers] = ()) ->
     seen, copied = _read_copy(project)
     own = [line for line in sealed.read_lines(log.locate_own(project)) if line not in copied]
     lines = [*(line for line in own if not line.startswith(_NO_TARGET, model.ID_END)), *map(model.encode, records)]
-    if not lines:
+    if not lines and not whole:
         return True
-    message = b"\n".join([_SUBJECT, b"", sealed.spell_heading(), *lines, b""])
+    body = [_WHOLE, *sorted(copied), *lines] if whole else lines
+    message = b"\n".join([_SUBJECT, b"", sealed.spell_heading(), *body, b""])
     try:
         commit = exchange.make_commit(project.repo, message, seen, settings.read_author(project.repo))
         exchange.push(project.repo, find_remote(project), commit, REF)
@@ -77,10 +79,22 @@ def push(project: Project, records: Sequence[Deploy | Waiver | Answers] = ()) ->
         if not pull(project):
             raise
         # The push may have arrived, though its answer did not.
-        return _read_copy(project)[1].issuperset(lines)
+        return not whole and _read_copy(project)[1].issuperset(lines)
     # The next pull makes up for a copy that could not be written.
     with suppress(Failure):
         sealed.append_lines(log.locate_copy(project), [*lines, _READ_UP_TO + commit.encode()])
+    return True
+
+
+def repair(project: Project) -> bool:
+    """Send the records that can be read as one commit, behind which nobody looks. The caller holds the lock."""
+    with suppress(sealed.Damaged):
+        pull(project)
+        if all(map(model.is_record, _read_copy(project)[1])):
+            return False
+    pull(project, skips_damage=True)
+    if not push(project, whole=True):
+        raise Failure("someone has just written to the remote's deploy log", "try again")
     return True
 
 
@@ -116,19 +130,23 @@ def _read_copy(project: Project) -> tuple[str, set[bytes]]:
     return seen, {line for line in lines if line.startswith(b"{")}
 
 
-def _read_records(project: Project, span: str, skips_damage: bool) -> list[bytes]:
-    """A long log is looked at only in outline here. A record is checked in full when it is used."""
+def _read_records(project: Project, span: str, skips_damage: bool) -> tuple[list[bytes], bool]:
+    """And whether one commit had all before it. A record is checked in full only when it is used."""
     records: list[bytes] = []
     for commit in program.run(project.repo, "log", "-z", "--format=%H%n%b", span, "--").split(b"\0")[:-1]:
-        id, heading, *lines = [*commit.rstrip(b"\n").split(b"\n"), b""]
+        id, _, body = commit.rstrip(b"\n").partition(b"\n")
+        heading, *lines = body.split(b"\n")
         sealed.refuse_newer(heading, REF)
-        lines = lines[:-1]
+        is_whole = lines[:1] == [_WHOLE]
+        lines = lines[is_whole:]
         if skips_damage:
-            lines = list(filter(model.is_record, lines))
+            lines = [line for line in lines if _looks_like_a_record(line) and model.is_record(line)]
         elif heading != sealed.spell_heading() or not all(map(_looks_like_a_record, lines)):
             raise sealed.Damaged(f"commit {id.decode()[:7]} of {REF} on {find_remote(project)} is no deploy record")
         records += lines
-    return records
+        if is_whole:
+            return records, True
+    return records, False
 
 
 def _looks_like_a_record(line: bytes) -> bool:

@@ -88,7 +88,7 @@ def _accept_log(project: Project) -> str:
     with log.lock(project):
         is_repaired = log.repair(project)
         if project.config.share_deploys:
-            is_repaired |= shared.pull(project, skips_damage=True)
+            is_repaired |= shared.repair(project)
         else:
             log.locate_copy(project).unlink(missing_ok=True)
     return "the records that can be read are kept" if is_repaired else ""

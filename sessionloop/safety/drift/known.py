@@ -45,6 +45,8 @@ class KnownBaselines(NamedTuple):
             for source in (self.recorded, self.logged)
         )
         newest = choose_newest([own, *recorded]) or own
+        if not newest.time and not newest.is_recorded:
+            return own
         later = [old for old in logged if clock.to_seconds(old.time) > clock.to_seconds(newest.time)]
         return (choose_newest([newest, *later]) or own)._replace(passes=own.passes)
 

@@ -40,6 +40,7 @@ def test_ways_to_compare(repo):
         )
     repo.write("n", "100 rows\n")
     repo.config("checks: {new: head n}")
+    repo.ok("trust", "--yes")
     assert repo.verdicts()["new"] == "inconclusive"
 
 

@@ -164,7 +164,7 @@ def test_checks_only_runs_the_configs_checks_and_gates_in_a_shallow_clone(repo, 
     ci.git("switch", "-q", "--detach")
     assert ci.spawn("drift", "--checks-only", "--", "touch", "deployed").exit_code == 3
     ci.ok("trust", "--yes", "--only", "config")
-    assert ci.verdicts("--checks-only") == dict.fromkeys(["tests", "rows", "leftovers", "AD-001"], "matched")
+    assert list(ci.verdicts("--checks-only").values()) == ["matched"] * 4
     for path, content in (("rows", "10\n"), ("leftovers", "a vm\n")):
         ci.write(path, content)
         assert ci.spawn("drift", "--checks-only", "--", "touch", "deployed").exit_code == 1

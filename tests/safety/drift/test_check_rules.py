@@ -1,0 +1,192 @@
+"""Requirements and observations: one set of rules, wherever a check comes from."""
+
+import shutil
+
+import pytest
+
+from tests.end_to_end.layouts.helpers import start
+from tests.safety.drift.test_baselines import configure
+from tests.support import HANDOFF, ROOT
+
+
+@pytest.fixture
+def world(tmp_path):
+    """Sets what `sh ../world` prints, and how it exits."""
+    return lambda output, code=0: (tmp_path / "world").write_text(f"cat <<END\n{output}\nEND\nexit {code}\n")
+
+
+def judge(repo):
+    [row] = [row for row in repo.json("drift")["drift"] if row["name"] in ("it", "sh ../world")]
+    return row["verdict"]
+
+
+@pytest.mark.parametrize("flag", ["--verify", "--passes"])
+def test_a_failure_is_never_a_baseline_and_mending_it_is_expected(repo, world, flag):
+    world("You must be logged in", 1)
+    assert "fails" in repo.ok("wrap", flag, "sh ../world").stderr
+    assert judge(repo) == "concerning" and "was" not in repo.sessionloop("drift").stdout
+    world("3")
+    assert judge(repo) == "expected"
+    repo.ok("wrap")
+    world("4")
+    assert judge(repo) == {"--verify": "concerning", "--passes": "matched"}[flag]
+
+
+def test_an_accepted_failure_holds_for_that_output_and_keeps_the_good_answer(repo, world):
+    world("3")
+    repo.ok("wrap", "--verify", "sh ../world")
+    world("1 failed in 2s", 1)
+    repo.ok("drift", "--accept", "world")
+    for output, code, verdict in (
+        ("1 failed in 3s", 1, "expected"),
+        ("9 failed", 1, "concerning"),
+        ("0", 0, "concerning"),
+    ):
+        world(output, code)
+        assert judge(repo) == verdict
+
+
+@pytest.mark.parametrize(
+    "number, verdict", [("1", "concerning"), ("2", "matched"), ("5.5", "concerning"), ("x", "inconclusive")]
+)
+def test_limits_need_no_baseline(repo, world, number, verdict):
+    configure(repo, "checks: {it: {run: sh ../world, min: 2, max: 5}}")
+    world(number)
+    assert judge(repo) == verdict
+
+
+def test_a_number_that_grows_is_raised_by_wraps_and_deploys_and_never_lowered(repo, world):
+    configure(repo, "checks: {it: {run: sh ../world, grows: true}}")
+    for number in (10, 20):
+        world(number)
+        repo.ok("wrap", "--commit")
+    world(15)
+    assert judge(repo) == "concerning"
+    world(25)
+    repo.ok("drift", "--", "sh", "-c", "echo echo 30 > ../world")
+    assert judge(repo) == "matched"
+    assert "was 30, now 7" in repo.ok("drift", "--", "sh", "-c", "echo echo 7 > ../world").stderr
+    assert judge(repo) == "concerning"
+
+
+@pytest.mark.parametrize(
+    "was, now, verdict",
+    [
+        ("2026-03-01T09:00:00Z", "2026-03-02T09:00:00Z", "matched"),
+        ("Sun Mar  1 09:00:00 UTC 2026", "Mon Mar  2 09:00:00 UTC 2026", "matched"),
+        ("2026-03-01 09:00:00 +0100", "2026-02-01 09:00:00 +0100", "concerning"),
+        ("Jun  1 12:00:00 2026 GMT", "Sep  1 12:00:00 2026 GMT", "concerning"),
+        ("Jun  1 12:00:00 2026 GMT", "Jun  1 12:00:00 2026 GMT", "matched"),
+        ("23:59:00", "00:01:00", "matched"),
+        ("2 hours ago", "9 days ago", "expected"),
+        ("2 hours ago", "5 hours ago", "matched"),
+        ("0.02s", "0.9s", "matched"),
+        ("120ms", "1m30s", "expected"),
+    ],
+)
+def test_a_masked_time_counts_unless_a_clock_explains_it(repo, world, at, was, now, verdict):
+    at("2026-03-02T10:00:00Z")
+    world(f"14 files, all is well: {was}")
+    repo.ok("wrap", "--verify", "sh ../world")
+    world(f"14 files, all is well: {now}")
+    assert judge(repo) == verdict
+
+
+@pytest.mark.parametrize("layout", ["root", "team", "private"])
+def test_the_trunks_newest_baseline_holds_on_a_release_branch(repo, world, at, layout):
+    at("2026-03-01T10:00:00Z")
+    world(3)
+    configure(repo, "checks: {it: sh ../world}")
+    repo.ok("init", f"--{layout}", "--no-hooks")
+    repo.commit("Layout")
+    repo.ok("wrap", "--commit")
+    repo.git("branch", "release")
+    for number in (5, 7):
+        world(number)
+        repo.ok("drift", "--accept", "it")
+    repo.commit("Accepted")
+    repo.git("switch", "-q", "release")
+    assert judge(repo) == "matched"
+    world(3)
+    repo.ok("wrap", "--commit", "-m", "Lunch")
+    assert judge(repo) == "concerning"
+
+
+@pytest.mark.parametrize("layout", ["team", "private"])
+def test_the_trunks_observations_guard_a_deploy_from_any_branch(repo, world, layout):
+    repo.ok("init", f"--{layout}", "--no-hooks")
+    repo.commit("Layout")
+    world(3)
+    repo.ok("wrap", "--verify", "sh ../world", "--passes", "test ! -e fix.py", "--commit")
+    start(repo, "hotfix")
+    repo.commit("Fix", {"fix.py": "1\n"})
+    repo.ok("drift", "--", "true")
+    world(0)
+    repo.ok("wrap", "--verify", "sh ../world")
+    assert repo.sessionloop("drift", "--", "true").exit_code == 1
+    repo.ok("drift", "--accept", "world")
+    repo.ok("drift", "--", "true")
+
+
+def test_a_check_that_is_added_again_owes_nothing_to_an_old_deploy(repo, world, at):
+    at("2026-03-01T10:00:00Z")
+    world(1)
+    repo.ok("wrap", "--verify", "sh ../world")
+    repo.ok("drift", "--", "sh", "-c", "echo echo 2 > ../world")
+    repo.ok("wrap", "--drop-check", "sh ../world")
+    at("2026-04-01T10:00:00Z")
+    world(9)
+    repo.ok("wrap", "--verify", "sh ../world")
+    assert judge(repo) == "matched"
+
+
+@pytest.mark.parametrize("way_out", ["git revert --no-edit $1", "sessionloop drift --accept history"])
+def test_wraps_carry_reverted_work_forward(repo, way_out):
+    fix = repo.commit("Check permissions", {"auth.py": "check_permission(user)\n"})
+    repo.ok("wrap", "--commit")
+    repo.git("revert", "--no-edit", fix)
+    revert = repo.git("rev-parse", "HEAD")
+    for day in "12":
+        repo.commit("More", {"more.py": day})
+        repo.ok("wrap", "-m", f"Day {day}", "--commit")
+        assert repo.sessionloop("drift", "--", "true").exit_code == 1
+    assert repo.run("sh", "-c", way_out, "-", revert).exit_code == 0
+    repo.ok("drift")
+    repo.ok("wrap")
+    assert "lost:" not in repo.read(HANDOFF)
+
+
+def test_a_refusal_has_a_short_name_and_the_telling_lines(repo, world):
+    command = "sh ../world --with --a --great --many --options --that --nobody --reads"
+    world("3")
+    repo.ok("wrap", "--verify", command)
+    world("collecting\n" * 50 + "FAILED test_pay - assert 1 == 2\n=== 1 failed ===\nmake: *** [test] Error 1", 1)
+    said = repo.sessionloop("drift", "--", "true").stdout
+    assert "FAILED test_pay" in said and "collecting" not in said and "--nobody" not in said
+    assert repo.run("sh", "-c", said.split("`")[1]).exit_code == 0
+    repo.ok("wrap", "--drop-check", said.split("`")[1].split()[-1])
+    assert command not in repo.verdicts()
+
+
+def test_a_changed_script_of_a_check_is_named(repo):
+    repo.commit("Smoke test", {"smoke": "true\n"})
+    repo.ok("wrap", "--passes", "sh ./smoke", "--commit")
+    assert repo.json("drift")["notices"] == []
+    repo.write("smoke", "false || true\n")
+    for _ in range(2):
+        assert [(notice["kind"], notice["paths"]) for notice in repo.json("drift")["notices"]] == [
+            ("check-file", ["smoke"])
+        ]
+        repo.commit()
+
+
+def test_baselines_without_a_time_still_count_unless_they_are_failures(repo):
+    shutil.copytree(ROOT / "tests/formats/baselines-1", repo.path, dirs_exist_ok=True)
+    repo.config(repo.read("config.yaml"))
+    repo.ok("trust", "--yes")
+    repo.write("stamp", "14 files, made 2020-01-01 10:00:00\n")
+    verdicts = {"count": "matched", "flaky": "expected", "cat stamp": "matched", "false": "concerning"}
+    assert repo.verdicts().items() >= verdicts.items()
+    repo.ok("wrap")
+    repo.write("stamp", "14 files, made 2019-01-01 10:00:00\n")
+    assert repo.verdicts().items() >= (verdicts | {"cat stamp": "concerning"}).items()
