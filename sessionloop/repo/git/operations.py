@@ -7,22 +7,14 @@ from sessionloop.base.core.advice import show_command
 from sessionloop.base.core.errors import Failure
 from sessionloop.repo.git import refs, status
 from sessionloop.repo.git.discover import Repo
-from sessionloop.repo.git.snapshot import Snapshot
 
 # A rebase and a bisect detach HEAD, and note here where it was.
 _STARTING_PLACES = ("rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START")
 _NOT_A_BRANCH = r"detached HEAD|[0-9a-f]{40,64}|"
 
 
-def find_working_branch(repo: Repo, snapshot: Snapshot) -> str | None:
-    """The branch that is checked out, or the one that git returns to when its operation ends."""
-    if snapshot.branch or not snapshot.operation:
-        return snapshot.branch
-    return _find_starting_branch(repo)
-
-
 def read_working_branch(repo: Repo, *, may_start_git: bool = True) -> str | None:
-    """The same, without waiting for `git status`."""
+    """The branch that is checked out, or the one that git returns to when its operation ends."""
     if ref := refs.read_symbolic(repo, repo.git_dir / "HEAD", "HEAD", may_start_git=may_start_git):
         return ref.removeprefix("refs/heads/")
     return _find_starting_branch(repo)

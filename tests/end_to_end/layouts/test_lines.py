@@ -171,3 +171,19 @@ def test_a_name_that_is_used_again_on_a_release_branch_starts_clean(team):
     assert team.json("catchup")["next"] == []
     team.commit("Another fix", {"other.py": "1\n"})
     assert team.json("wrap")["next"] == []
+
+
+def test_a_draft_of_another_task_is_parked_with_its_steps(any_layout):
+    refuse(any_layout, "--task", "Zebra", "--next", "Zebra step")
+    answer = any_layout.json("wrap", "--task", "Yak", "--next", "Yak step")
+    assert answer["next"] == ["Yak step"]
+    assert [(plan["task"], plan["next"]) for plan in answer["plans"]] == [("Zebra", "Zebra step")]
+
+
+def test_a_record_that_a_branch_changes_twice_has_one_uncommitted_revision(team):
+    team.ok("resource", "add", "gpu", "--until", "2d")
+    team.commit("A resource")
+    start(team, "feat")
+    for span in ("3d", "4d"):
+        team.ok("resource", "add", "gpu", "--until", span)
+    assert len(list_pending(team)) == 1
