@@ -25,6 +25,12 @@ dirty: warn
 # rules: {stale-handoff: off}
 # allow: {paths: [tests/keys/**], fingerprints: []}
 
-# Pushes to these refs, and these commands when an agent runs them, need a world that has not drifted.
+# Pushes to these refs, and these commands when an agent runs them, must pass the deploy gate.
 # deploy_refs: [refs/heads/production]
 # deploy_commands: [helm upgrade]
+
+# Or give each place its own refs, commands, checks and baselines, and share what is live through the remote.
+# targets:
+#   prod: {env: {STAGE: prod}, refs: [production], commands: [./deploy.sh prod]}
+#   staging: {env: {STAGE: staging}, commands: [./deploy.sh staging], scratch: true}
+# share_deploys: true

@@ -25,7 +25,7 @@ from sessionloop.safety.drift.checks import collect_checks
 from sessionloop.safety.drift.compare import DriftReport, Verified
 from sessionloop.safety.drift.known import list_deploy_baselines, list_trunk_handoffs
 from sessionloop.safety.drift.notices import NoticeKind
-from sessionloop.safety.drift.verdict import Drift, Verdict
+from sessionloop.safety.drift.verdict import UPSTREAM, Drift, Verdict
 from sessionloop.safety.gates.finding import Finding, is_inconclusive, select_blocking
 from sessionloop.safety.gates.policy import apply_config
 from sessionloop.safety.gates.protocol import GateScope
@@ -90,7 +90,8 @@ def judge_deploy(project: Project, request: DeployRequest) -> Ruling:
     handoff = report.handoff_file.handoff
     own = list_baselines(handoff) if request.is_checks_only else list_deploy_baselines(project, handoff)
     checks = collect_checks(project, {} if request.is_checks_only else own, report.ledger.decisions, request.target)
-    has_looked = bool(checks or project.config.gates or (report.drift and not request.is_checks_only))
+    has_record = any(row.name != UPSTREAM for row in report.drift) and not request.is_checks_only
+    has_looked = bool(checks or project.config.gates or has_record)
 
     # Would it undo what is live, or collide with another deploy?
     if not rows and not request.deletes_a_ref:
@@ -137,7 +138,7 @@ def _compare_records(project: Project, request: DeployRequest, snapshot: Snapsho
         rows = tuple(filter(None, [compare.describe_unfinished(snapshot)]))
         handoff_file = compare.read_for_gate(project)
         return DriftReport(rows, handoff_file, snapshot, read_decisions(project), is_checks_only=True)
-    report = compare.compare_with_git(project, fetch=request.fetches, head=head)
+    report = compare.compare_with_git(project, fetch=request.fetches, head=head, is_deploy=True)
     rows_that_count = (row for row in report.drift if row.name not in request.blind_to)
     # Work that waits on another branch or in a stash is not lost, and is no part of this deploy.
     calmed = [

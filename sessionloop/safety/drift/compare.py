@@ -89,7 +89,7 @@ def check_drift(
 
 
 def compare_with_git(
-    project: Project, *, fetch: bool = False, head: str | None = None, is_gate: bool = True
+    project: Project, *, fetch: bool = False, head: str | None = None, is_gate: bool = True, is_deploy: bool = False
 ) -> DriftReport:
     """`head` is a commit to judge in place of the one that is checked out."""
     rows = fetch_branches(project) if fetch else []
@@ -111,7 +111,7 @@ def compare_with_git(
             handoff_file = lost.handoff_file
     git_rows = _compare_git_facts(project, handoff_file, snapshot, losses)
     has_checks = collect_checks(project, list_baselines(handoff_file.handoff), ledger.decisions)
-    git_rows += _compare_upstream(project, snapshot, has_record=bool(handoff_file.file or has_checks))
+    git_rows += _compare_upstream(project, snapshot, has_record=bool(is_deploy or handoff_file.file or has_checks))
     rows += _put_unfinished_first(snapshot, git_rows)
     remote_branch = _find_remote_branch(project, snapshot)
     return DriftReport(

@@ -165,3 +165,13 @@ def test_the_guard_judges_the_commands_target_and_records_an_unknown_outcome(sho
         ("staging", "outcome unknown")
     ]
     assert shop.objections(to="staging") == {}
+
+
+def test_a_branch_with_no_handoff_may_not_be_behind_its_upstream(repo, remote):
+    repo.ok("init", "--private", "--no-hooks")
+    repo.ok("wrap", "--verify", "echo 3")
+    repo.git("switch", "-qc", "hotfix")
+    repo.commit("Fix", {"fix.py": "1\n"})
+    repo.git("push", "-qu", "origin", "hotfix")
+    repo.git("reset", "-q", "--hard", "HEAD^")
+    assert "1 commit behind" in repo.sessionloop("drift", "--", "true").stdout
