@@ -86,7 +86,7 @@ class Waiver(NamedTuple):
 
 
 class Answers(NamedTuple):
-    """All of a target's baselines, after a deploy has moved one."""
+    """All of a target's baselines, after a deploy."""
 
     id: str
     target: str

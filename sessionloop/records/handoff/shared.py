@@ -80,4 +80,5 @@ def _read_baselines(project: Project, root: Handoff, without: PendingName | None
             candidates += list_baselines(parse_stop(name, folder.read_file(project, name)).handoff).values()
             if not folder.may_contain(project, name, PARTIAL_LIST_KEY):
                 finished_lines.add(name.line_key)
-    return select_baselines(config, [*candidates, *list_baselines(root).values()])
+    selected = select_baselines(config, [*candidates, *list_baselines(root).values()])
+    return {baseline.name: baseline for _, baseline in selected}

@@ -29,7 +29,9 @@ def find_own_stop(
             continue
         document = read(name)
         if not _is_from_same_branch(project, line, name, document):
-            keys.remove(name.line_key)
+            # A name that this line has given up may have been used again since.
+            if name.line_key == line.key and not line.log.former_names:
+                keys.remove(name.line_key)
         elif _has_anything_to_show(document):
             return name
     return _find_orphan(project, line, stops, is_committed)

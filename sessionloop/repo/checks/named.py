@@ -103,24 +103,22 @@ def list_config_checks(config: Config, only: str = "") -> list[NamedCheck]:
     return checks + [NamedCheck(name, settings, CommandSource.CONFIG) for name, settings in rest.items()]
 
 
-def select_baselines(config: Config, candidates: Sequence[Baseline]) -> dict[str, Baseline]:
-    """The newest baseline of each of the config's checks that has one, by the check's key."""
+def select_baselines(config: Config, candidates: Sequence[Baseline]) -> list[tuple[NamedCheck, Baseline]]:
+    """Each of the config's checks that has a baseline, with the newest. That may be under an earlier name."""
     checks = list_config_checks(config)
     keys = {check.key for check in checks}
     ours = [baseline for baseline in candidates if baseline.config]
-    selected = {}
+    selected = []
     for check in checks:
         wanted = check.label(Baseline("", ""))
-        same_target = [old for old in ours if old.target == wanted.target]
-        renamed = [old for old in same_target if old.run == wanted.run and old.name not in keys]
-        newest = choose_newest([*(old for old in same_target if old.name == wanted.name), *renamed])
-        newest = newest or choose_newest(old for old in ours if _asks_the_same(old, wanted, check))
-        if newest:
-            selected[check.key] = check.label(newest)
+        named = [old for old in ours if old.name == wanted.name]
+        alike = [old for old in ours if old.run == wanted.run and (old.name not in keys or _is_of(old, check))]
+        newest = choose_newest([*named, *(old for old in alike if old.target == wanted.target)])
+        # A new or renamed target starts from what the same question got elsewhere.
+        if newest := newest or choose_newest(old for old in alike if old.env == wanted.env):
+            selected.append((check, newest))
     return selected
 
 
-def _asks_the_same(old: Baseline, wanted: Baseline, check: NamedCheck) -> bool:
-    """A new or renamed target starts from the same check's baseline elsewhere."""
-    name = old.name.removesuffix(f"@{old.target}")
-    return (name, old.run, old.env) == (check.name, wanted.run, wanted.env)
+def _is_of(baseline: Baseline, check: NamedCheck) -> bool:
+    return baseline.name.removesuffix(f"@{baseline.target}") == check.name

@@ -35,10 +35,10 @@ def begin_deploy(project: Project, ruling: Ruling, state: DeployState) -> tuple[
 
 def end_deploy(project: Project, ruling: Ruling, deploy: Deploy | None, exit_code: int) -> list[Drift]:
     """After a success the checks run again. The rows tell of each that fails or has changed."""
-    rows, moved = _check_again(project, ruling) if exit_code == 0 else ([], [])
+    rows, baselines = _check_again(project, ruling) if exit_code == 0 else ([], [])
     try:
         # The end comes with the new baselines, so that no other deploy starts against the old ones.
-        records: list[Deploy | Answers] = [*_list_answers(project, moved)]
+        records: list[Deploy | Answers] = [*_list_answers(project, baselines)]
         if deploy:
             records.append(deploy._replace(state=DeployState.ENDED, exit=exit_code))
         if records:
@@ -96,35 +96,32 @@ def _describe_deploy(project: Project, ruling: Ruling, state: DeployState) -> De
 
 
 def _check_again(project: Project, ruling: Ruling) -> tuple[list[Drift], list[Baseline]]:
-    """A baseline that was in dispute before the deploy stays so."""
+    """The rows, and every baseline as it is now. One that was in dispute before the deploy stays so."""
     rows = []
-    moved = []
+    baselines = []
     results = run_checks(project, [one.result.check for one in ruling.verified], afresh=True)
     for result, (_, old, before) in zip(results, ruling.verified, strict=True):
         row = judge_result(result, old)
         was_fine = before.verdict in (Verdict.MATCHED, Verdict.EXPECTED)
         new = move_after_deploy(result, old) if was_fine else old
-        if new and new != old:
-            moved.append(new)
+        if new and new.is_recorded:
+            baselines.append(new)
+        if new != old:
             was = describe_baseline(old) if old and old.has_answer else "unknown"
             change = f"was {text.shorten(row.was or was, 60)}, now {text.shorten(row.now or '', 60)}"
             row = row._replace(verdict=Verdict.EXPECTED, message=f"{change}; that is its baseline now", fix="")
         if row.verdict is not Verdict.MATCHED:
             rows.append(row)
-    return rows, moved
+    return rows, baselines
 
 
-def _list_answers(project: Project, moved: list[Baseline]) -> list[Answers]:
-    """One for each target with a baseline that has moved."""
-    if not moved:
-        return []
+def _list_answers(project: Project, baselines: list[Baseline]) -> list[Answers]:
+    """One for each target of which the log lacks a baseline, be it only under the check's present name."""
     logged: tuple[Baseline, ...] = ()
     with project.best_effort():
         logged = log.read_baselines(project)
-    baselines = {baseline.name: baseline for baseline in (*logged, *moved)}.values()
+    newest = {baseline.name: baseline for baseline in (*logged, *baselines)}.values()
     return [
-        Answers(
-            log.make_id(project), target, tuple(baseline for baseline in baselines if baseline.target == target)
-        )
-        for target in sorted({baseline.target for baseline in moved})
+        Answers(log.make_id(project), target, tuple(baseline for baseline in newest if baseline.target == target))
+        for target in sorted({baseline.target for baseline in baselines if baseline not in logged})
     ]

@@ -34,7 +34,8 @@ class KnownBaselines(NamedTuple):
 
     def update(self, own: dict[str, Baseline]) -> dict[str, Baseline]:
         """The baselines of the config's checks and of the handoff's `own`, each at its newest."""
-        newest = select_baselines(self.config, [*own.values(), *self.recorded, *self.logged])
+        selected = select_baselines(self.config, [*own.values(), *self.recorded, *self.logged])
+        newest = {check.key: check.label(baseline) for check, baseline in selected}
         listed = {name: self._update_listed(baseline) for name, baseline in own.items() if not baseline.config}
         return listed | newest
 

@@ -10,7 +10,7 @@ from tests.support import HANDOFF, fake_github_token
 pytestmark = pytest.mark.tools
 
 BLOCK = "this makes it unsafe to stop here"
-DENIAL = "the world has moved since the handoff"
+DENIAL = "that is not safe now"
 
 
 @pytest.fixture(params=[Codex, Gemini, OpenCode], ids=lambda client_class: client_class.name)

@@ -187,3 +187,14 @@ def test_a_record_that_a_branch_changes_twice_has_one_uncommitted_revision(team)
     for span in ("3d", "4d"):
         team.ok("resource", "add", "gpu", "--until", span)
     assert len(list_pending(team)) == 1
+
+
+def test_a_renamed_branch_keeps_its_notes_when_its_old_name_is_used_again(any_layout):
+    repo = any_layout
+    work_on(repo, "wip", "--next", "Zebra step")
+    repo.git("branch", "-m", "billing")
+    repo.git("switch", "-q", "main")
+    repo.commit("More", {"more.py": "1\n"})
+    work_on(repo, "wip", "--next", "Yak step")
+    repo.git("switch", "-q", "billing")
+    assert repo.json("catchup")["next"] == ["Zebra step"]

@@ -175,3 +175,25 @@ def test_a_branch_with_no_handoff_may_not_be_behind_its_upstream(repo, remote):
     repo.git("push", "-qu", "origin", "hotfix")
     repo.git("reset", "-q", "--hard", "HEAD^")
     assert "1 commit behind" in repo.sessionloop("drift", "--", "true").stdout
+
+
+@pytest.mark.parametrize("layout", ["root", "team", "private"])
+@pytest.mark.parametrize("between", ["wrap --commit", "drift --target {} -- true"])
+def test_a_baseline_follows_one_rename_after_another(shop, tmp_path, layout, between):
+    shop.ok("init", f"--{layout}", "--no-hooks")
+    shop.commit("Layout")
+    shop.git("switch", "-qc", "tidy")
+    target = "prod"
+    for old, new in (
+        ("  version:", "  release:"),
+        ("cat ..", "head .."),
+        ("  prod:", "  live:"),
+        ("head ..", "tail .."),
+    ):
+        shop.edit(".sessionloop/config.yaml", old, new)
+        shop.commit("Tidy")
+        shop.ok("trust", "--yes")
+        target = "live" if new == "  live:" else target
+        assert "Baseline of" not in shop.ok(*between.format(target).split()).stdout
+    (tmp_path / "prod.live").write_text("by hand\n")
+    assert shop.objections() == {"release": "concerning"}

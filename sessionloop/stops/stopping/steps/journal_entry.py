@@ -74,7 +74,8 @@ def list_story_sections(
 def _describe_baseline_changes(old: dict[str, Baseline], new: Sequence[Baseline]) -> list[str]:
     lines = []
     for baseline in new:
-        before = old.get(baseline.name)
+        copied = (one for one in old.values() if (one.time, one.digest) == (baseline.time, baseline.digest))
+        before = old.get(baseline.name) or next(copied, None)
         if baseline.exit is None or (before and describe_baseline(before) == describe_baseline(baseline)):
             continue
         subject = f"Baseline of {_as_code(baseline.name)}"
