@@ -185,3 +185,59 @@ def _add_pending_files(repo, count):
         git(repo, "cherry-pick", branch)
     git(repo, "branch", "-qD", *branches)
     git(repo, "gc", "-q")
+
+
+def add_deploys(repo: Path, count: int) -> None:
+    """Copies of the repo's one deploy, up to `count` in all. A shared log gets them as one commit."""
+    _in_another_python(_add_deploys, repo, count)
+
+
+def _add_deploys(repo, count):
+    from sessionloop.records.deploys import log, shared
+
+    project = _open_project(repo)
+    with log.lock(project):
+        log.add(project, [record for records in _repeat_deploy(project, count - 1) for record in records])
+        assert not project.config.share_deploys or shared.push(project)
+    assert len(list(log.list_deploys(project))) == count
+
+
+def add_deploy_commits(repo: Path, count: int) -> None:
+    """The same on the remote only, and as a team leaves it: one commit for each start, and one for each end."""
+    _in_another_python(_add_deploy_commits, repo, count)
+
+
+def _add_deploy_commits(repo, count):
+    from sessionloop.records.deploys import model, sealed, shared
+
+    remote = repo.with_suffix(".git")
+    stream = [f"reset {shared.REF}\nfrom {git(remote, 'rev-parse', shared.REF)}".encode()]
+    for records in _repeat_deploy(_open_project(repo), count - 1):
+        message = b"\n".join(
+            [b"chore: record a deploy", b"", sealed.spell_heading(), *map(model.encode, records), b""]
+        )
+        head = f"commit {shared.REF}\ncommitter A <a@example.invalid> now\n"
+        stream.append(b"%sdata %d\n%s\n" % (head.encode(), len(message), message))
+    git(remote, "fast-import", "--quiet", "--date-format=now", stdin=b"".join(stream))
+    git(remote, "gc", "-q")
+    assert int(git(remote, "rev-list", "--count", shared.REF)) == 2 * count
+
+
+def _repeat_deploy(project, count):
+    """Each deploy's start, and then its end with the baseline that it moved."""
+    from sessionloop.records.deploys import log
+    from sessionloop.records.deploys.model import Answers, DeployState
+
+    [deploy], baselines = log.list_deploys(project), log.read_baselines(project)
+    first = int(log.make_id(project).partition("-")[0])
+    for order in range(first, first + 2 * count, 2):
+        ended = deploy._replace(id=f"{order:017d}-000000")
+        yield [ended._replace(state=DeployState.STARTED, exit=None)]
+        yield [Answers(f"{order + 1:017d}-000000", deploy.target, baselines), ended]
+
+
+def _open_project(repo):
+    from sessionloop.repo.git import discover
+    from sessionloop.repo.project.project import Project
+
+    return Project(discover.find(repo))

@@ -61,6 +61,17 @@ class EditingRun(Run):
         return super().once()
 
 
+class FreshRun(Run):
+    """In a new shallow clone of the folder's remote each time, as in CI. The clone is not timed."""
+
+    def once(self):
+        clone = self.folder.with_name("fresh")
+        shutil.rmtree(clone, ignore_errors=True)
+        git(self.folder, "clone", "-q", "--depth=1", self.folder.with_suffix(".git").as_uri(), clone)
+        Run(clone, "sessionloop trust --yes --only config").once()
+        return Run(clone, self.command).once()
+
+
 def measure(*runs, rounds=ROUNDS):
     """Each command's median milliseconds, and the first one's peak megabytes."""
     samples = [[run.once() for run in runs] for _ in range(rounds + 1)][1:]
@@ -368,10 +379,56 @@ def timeline(scratch):
         )
 
 
+def deployed(scratch, name, is_shared):
+    """A repo with one deploy, which has moved its one observation. Production is a link beside it."""
+    repo = in_use(scratch, name, 100, 50)
+    (scratch / f"{name}.live").symlink_to("nothing")
+    with open(repo / ".sessionloop/config.yaml", "a") as config:
+        config.write(f"checks:\n  release: readlink ../{name}.live\ntargets:\n  prod: {{}}\n")
+        config.write("share_deploys: true\n" * is_shared)
+    git(repo, "commit", "-qam", "Add a target")
+    for words in ("trust --yes", "wrap -m Checked --next Continue --commit"):
+        Run(repo, f"sessionloop {words}").once()
+    git(repo, "push", "-q", "--no-verify")
+    releasing(repo).once()
+    return repo
+
+
+def releasing(repo):
+    return Run(repo, f"sessionloop drift --target prod -- ln -sfn release-{{n}} ../{repo.name}.live")
+
+
+def deploys(scratch):
+    """Each logged deploy has moved the observation. The timed runs add to both logs, so there are few."""
+    sizes = (10_000, 10)
+    for kind in ("local", "shared"):
+        pair = [deployed(scratch, f"deploys-{kind}-{size}", kind == "shared") for size in sizes]
+        for repo, size in zip(pair, sizes, strict=True):
+            repos.add_deploys(repo, size)
+        idle = [Run(repo, "sessionloop drift --target prod -- true") for repo in pair]
+        against_ten(f"deploy gate, 10,000 {kind} deploys", *idle, limit=1.5)
+        against_ten("the same, when it moves a baseline", *map(releasing, pair), limit=1.5)
+    pair = [deployed(scratch, f"deploys-commits-{size}", True) for size in sizes]
+    for repo, size in zip(pair, sizes, strict=True):
+        repos.add_deploy_commits(repo, size)
+    first = [FreshRun(repo, "sessionloop drift --checks-only --target prod -- true") for repo in pair]
+    against_ten("a fresh clone's first gate, 10,000 shared deploys in 20,000 commits", *first)
+
+
+def against_ten(name, many, ten, limit=0):
+    (took, before, bare), peak = measure(many, ten, Run(ten.folder, "python -I -c pass"), rounds=9)
+    verdict = f" (limit: {limit}): {judge(took <= limit * before)}" if limit else ""
+    print(
+        f"| {name} | {took:.0f} | {took / bare:.1f} | {peak:.0f} | "
+        f"{took / before:.2f} times the {before:.0f} ms with ten{verdict} |",
+        flush=True,
+    )
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         prepare(Path(folder))
         print("| Work | ms | Times bare Python | Peak MB | Target, in times bare Python |\n|---|--:|--:|--:|---|")
-        for group in (daily, small, backups, teams, peers, large, records, timeline, profile):
+        for group in (daily, small, backups, teams, peers, large, records, timeline, deploys, profile):
             if "".join(sys.argv[1:]) in group.__name__:
                 group(Path(folder))
