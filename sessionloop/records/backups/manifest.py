@@ -28,6 +28,8 @@ class BackupKind(StrEnum):
     OPERATION = "operation"
     # `restore --force`, before it overwrote something.
     FORCE = "force"
+    # An agent's hook or an automatic close, with nobody asking.
+    AUTO = "auto"
 
 
 class Omission(StrEnum):
@@ -86,6 +88,10 @@ class Backup(NamedTuple):
     its id and `parent` that of the stop which it replaced. `pending` is the path of the handoff, if that is a
     pending file. `wraps` is set only where the backup has the waiting notes of format 1. If entries were lost
     at a stop, `reach` is how many of the line's earlier backups it takes to get to them.
+
+    `staged` has each file's version in git's index, where that is neither HEAD's nor the one on disk. `folders` has
+    the modes of the files' folders. `unlisted` counts the files past the limit, which `left_out` does not name.
+    A stop hands on the losses that are still open: `lost` files, and the stops of `lost_branches`.
     """
 
     id: str
@@ -103,6 +109,11 @@ class Backup(NamedTuple):
     left_out: Mapping[str, Omission] = {}
     birth: str = ""
     reach: int = 0
+    staged: Mapping[str, SavedFile] = {}
+    folders: Mapping[str, int] = {}
+    unlisted: int = 0
+    lost: Mapping[str, SavedFile] = {}
+    lost_branches: tuple[str, ...] = ()
 
     @property
     def mark(self) -> LineMark:
@@ -113,7 +124,8 @@ def encode_manifest(backup: Backup) -> bytes:
     """JSON's escapes keep a file name that is not UTF-8."""
     values = {"version": VERSION, **backup._asdict()}
     del values["id"], values["kind"]
-    values["files"] = {path: file._asdict() for path, file in backup.files.items()}
+    for key in ("files", "staged", "lost"):
+        values[key] = {path: file._asdict() for path, file in values[key].items()}
     values["records"] = {path: record._asdict() for path, record in backup.records.items()}
     return json.dumps(values).encode() + b"\n"
 
@@ -149,6 +161,11 @@ def _read_backup(id: str, kind: BackupKind, values: dict[str, Any]) -> Backup:
         left_out={path: Omission(why) for path, why in values["left_out"].items()},
         birth=_require(str, values.get("birth", "")),
         reach=max(0, _require(int, values.get("reach", 0))),
+        staged={path: _read_file(file) for path, file in values.get("staged", {}).items()},
+        folders={path: _require(int, mode) & 0o777 for path, mode in values.get("folders", {}).items()},
+        unlisted=_require(int, values.get("unlisted", 0)),
+        lost={path: _read_file(file) for path, file in values.get("lost", {}).items()},
+        lost_branches=tuple(_require(str, stop) for stop in values.get("lost_branches", ())),
     )
 
 

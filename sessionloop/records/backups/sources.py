@@ -68,8 +68,8 @@ def find_copies(
     wanted = {quoting.unquote(path): path for path in hashes}
     copies = {}
     for backup in chain(sources, store.read_backups(project, others)):
-        for path in wanted.keys() & backup.files.keys():
-            file = backup.files[path]
+        for path in wanted.keys() & {*backup.files, *backup.lost}:
+            file = backup.lost.get(path) or backup.files[path]
             if file.short_hash == hashes[wanted[path]] and _is_kept(project, file):
                 copies[wanted.pop(path)] = Copy(backup.id, file, backup.id in source_ids)
         if not wanted:

@@ -127,6 +127,6 @@ def _read_backup(project: Project, label: Label) -> Backup:
     if label not in known:
         backup = parse_manifest(str(label.number), label.kind, files.read(label.path) or b"")
         if label.is_pruned:
-            backup = backup._replace(files={}, left_out={})
+            backup = backup._replace(files={}, left_out={}, staged={}, lost={}, unlisted=0)
         known[label] = backup
     return known[label]

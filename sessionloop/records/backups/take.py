@@ -46,6 +46,7 @@ class BackupRequest(NamedTuple):
     carried: Mapping[str, SavedFile] = {}
     first: Sequence[str] = ()
     reach: int = 0
+    lost_branches: tuple[str, ...] = ()
 
 
 def take_backup(project: Project, request: BackupRequest, holds_secret: SecretTest) -> Backup:
@@ -77,10 +78,12 @@ def take_backup(project: Project, request: BackupRequest, holds_secret: SecretTe
         stop=request.stop,
         parent=request.parent,
         pending=pending,
-        files={**saver.files, **request.carried},
+        files=saver.files,
         records=saver.records,
         left_out=saver.left_out,
         reach=request.reach,
+        lost=request.carried,
+        lost_branches=request.lost_branches,
     )
     if last and _adds_nothing(backup, last):
         backup = last
@@ -249,7 +252,7 @@ def _retire_old_backups(project: Project) -> set[str]:
     needed = set()
     for label, backup in backups.items():
         if label in newest or clock.to_seconds(backup.time) >= cutoff or not _mark_pruned(label):
-            needed |= {file.blob for file in backup.files.values()}
+            needed |= {file.blob for file in (*backup.files.values(), *backup.lost.values())}
     return needed
 
 
