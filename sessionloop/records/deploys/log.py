@@ -6,33 +6,37 @@ A gate reads it on each deploy, so lines are picked by their bytes, and only tho
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import groupby
-from pathlib import Path
+from itertools import groupby, islice
 
 from sessionloop.base.core import clock, files
 from sessionloop.base.core.errors import BadInput, WriteFailed
 from sessionloop.records.deploys import model, sealed
 from sessionloop.records.deploys.model import ID_END, Answers, Deploy, DeployState, Record, Waiver, spell_place
+from sessionloop.records.deploys.sealed import SealedFile
 from sessionloop.repo.checks.baseline import Baseline
-from sessionloop.repo.project.project import Project
+from sessionloop.repo.project.project import Project, once_per_project
 
 _MOST_COMMANDS_SHOWN = 10
+# A record can reach a file after later ones, but never after this many.
+_LATEST = 200
 
 
-def locate_own(project: Project) -> Path:
+@once_per_project
+def open_own(project: Project) -> SealedFile:
     """What this clone has recorded."""
-    return project.repo.common_dir / "sessionloop/deploys/log"
+    return SealedFile(project.repo.common_dir / "sessionloop/deploys/log")
 
 
-def locate_copy(project: Project) -> Path:
+@once_per_project
+def open_copy(project: Project) -> SealedFile:
     """What the remote had when it was last asked."""
-    return locate_own(project).with_name("remote")
+    return SealedFile(open_own(project).path.with_name("remote"))
 
 
 @contextmanager
 def lock(project: Project) -> Iterator[None]:
     """It is not the clone's lock, since its holder may wait for the remote. Raises if nothing can be recorded."""
-    path = locate_own(project)
+    path = open_own(project).path
     try:
         files.make_closed_folder(path.parent)
     except OSError as error:
@@ -44,9 +48,9 @@ def lock(project: Project) -> Iterator[None]:
 def make_id(project: Project) -> str:
     """It sorts after every other, whatever the clocks say."""
     try:
-        lines = _read_lines(project)[-1:]
+        lines = _select(project, b'{"id":', _LATEST)[:1]
     except sealed.Damaged:
-        lines = list(filter(model.LINE_START.match, sealed.read_lines(locate_own(project), as_they_are=True)))
+        lines = list(filter(model.LINE_START.match, open_own(project).salvage()))
     newest = [int(line[:ID_END].split(b'"')[-1].partition(b"-")[0]) for line in lines]
     moment = int(clock.now().timestamp() * 1_000_000)
     return f"{max([moment, *(order + 1 for order in newest)]):017d}-{os.urandom(3).hex()}"
@@ -54,13 +58,14 @@ def make_id(project: Project) -> str:
 
 def add(project: Project, records: Iterable[Deploy | Waiver | Answers]) -> None:
     """The caller holds the lock."""
-    sealed.append_lines(locate_own(project), map(model.encode, records))
+    open_own(project).append(map(model.encode, records))
 
 
-def list_deploys(project: Project, holding: bytes = b'"kind":"deploy"') -> Iterator[Deploy]:
-    """Newest first."""
-    lines = (line for line in reversed(_read_lines(project)) if holding in line)
-    for _, changes in groupby(lines, key=lambda line: line[:ID_END]):
+def list_deploys(
+    project: Project, holding: bytes = b'"kind":"deploy"', most: int | None = None
+) -> Iterator[Deploy]:
+    """Newest first. With `most`, only that many of each file's last lines are looked at."""
+    for _, changes in groupby(_select(project, holding, most), key=lambda line: line[:ID_END]):
         versions = [_decode(Deploy, line) for line in changes]
         latest = max(versions, key=lambda deploy: (deploy.state is DeployState.ENDED, deploy.exit is not None))
         yield latest._replace(closed=any(deploy.closed for deploy in versions))
@@ -68,15 +73,16 @@ def list_deploys(project: Project, holding: bytes = b'"kind":"deploy"') -> Itera
 
 def find_live(project: Project, target: str, command: str = "") -> Deploy | None:
     """The last deploy that did not fail, to a target or, where there is none, by a command."""
-    deploys = list_deploys(project, spell_place("deploy", target, command))
+    place = spell_place("deploy", target, command)
+    deploys = (deploy for most in (_LATEST, None) for deploy in list_deploys(project, place, most))
     return next((deploy for deploy in deploys if not deploy.exit), None)
 
 
 def list_live(project: Project) -> list[Deploy]:
     """Of each target, and of the commands that were used last."""
     places: dict[tuple[bytes, object], bytes] = {}
-    for line in reversed(_read_lines(project)):
-        if (start := model.LINE_START.match(line)) and start["kind"] == b"deploy":
+    for line in _select(project, b'"kind":"deploy"'):
+        if start := model.LINE_START.match(line):
             places.setdefault((start["target"], start["target"] == b'""' and start["command"]), line)
     named = [line for (_, command), line in places.items() if not command]
     unnamed = [line for (_, command), line in places.items() if command]
@@ -85,8 +91,8 @@ def list_live(project: Project) -> list[Deploy]:
 
 
 def list_unended(project: Project, target: str) -> list[Deploy]:
-    place = spell_place("deploy", target)
-    lines = [line for line in _read_lines(project) if place in line]
+    """Among the latest."""
+    lines = _select(project, spell_place("deploy", target), _LATEST)
     ended = {line[:ID_END] for line in lines if b'"state":"started"' not in line}
     unended = {line[:ID_END]: line for line in lines if line[:ID_END] not in ended}
     return [_decode(Deploy, line) for line in unended.values()]
@@ -97,37 +103,37 @@ def list_open_overrides(project: Project) -> list[Deploy]:
 
 
 def list_waivers(project: Project, target: str) -> list[Waiver]:
-    place = spell_place("waiver", target)
-    return [_decode(Waiver, line) for line in _read_lines(project) if place in line]
+    return [_decode(Waiver, line) for line in _select(project, spell_place("waiver", target), _LATEST)]
 
 
 def read_baselines(project: Project) -> tuple[Baseline, ...]:
-    """The newest of each target."""
-    parts = (line.partition(b',"kind":"answers"') for line in _read_lines(project) if b'"answers"' in line)
-    newest = {start[ID_END:]: start + kind + rest for start, kind, rest in parts if kind}
-    return tuple(baseline for line in newest.values() for baseline in _decode(Answers, line).baselines)
+    """The newest of each target. Those of targets that the config no longer has count while they are recent."""
+    lines = _select(project, b',"kind":"answers"', _LATEST)
+    newest = {line[ID_END : line.index(b',"kind":')]: line for line in reversed(lines)}
+    for target in ("", *project.config.targets) if len(lines) >= _LATEST else ():
+        place = spell_place("answers", target)
+        if not any(place in line for line in newest.values()):
+            newest[place] = next(iter(_select(project, place, _LATEST)), b"")
+    return tuple(baseline for line in newest.values() if line for baseline in _decode(Answers, line).baselines)
 
 
 def repair(project: Project) -> bool:
     """Keep the records that can be read, and the damaged file beside them. The caller holds the lock."""
-    path = locate_own(project)
+    own = open_own(project)
     try:
-        sealed.read_lines(path)
+        own.measure()
     except sealed.Damaged:
-        files.replace(path.with_name(f"damaged-{make_id(project)}"), path.read_bytes(), files.OWNER_ONLY)
-        sealed.replace_lines(path, filter(model.is_record, sealed.read_lines(path, as_they_are=True)))
+        files.replace(own.path.with_name(f"damaged-{make_id(project)}"), own.path.read_bytes(), files.OWNER_ONLY)
+        own.replace(filter(model.is_record, own.salvage()))
+        open_copy(project).path.unlink(missing_ok=True)
         return True
     return False
 
 
-def _read_lines(project: Project) -> list[bytes]:
-    paths = [path for path in (locate_own(project), locate_copy(project)) if path.exists()]
-    facts = [(path, (stat := path.stat()).st_size, stat.st_mtime_ns) for path in paths]
-    known: tuple[object, list[bytes]] = project.cache.get(_read_lines, (None, []))
-    if known[0] != facts:
-        lines = dict.fromkeys(line for path in paths for line in sealed.read_lines(path) if line.startswith(b"{"))
-        known = project.cache[_read_lines] = (facts, sorted(lines))
-    return known[1]
+def _select(project: Project, holding: bytes, most: int | None = None) -> list[bytes]:
+    """Newest first."""
+    both = (open_own(project), open_copy(project))
+    return sorted({line for file in both for line in islice(file.find_newest(holding), most)}, reverse=True)
 
 
 def _decode(shape: type[Record], line: bytes) -> Record:

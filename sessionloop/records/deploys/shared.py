@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from sessionloop.base.core.advice import show_command
 from sessionloop.base.core.errors import Failure
@@ -16,10 +17,19 @@ from sessionloop.repo.project.trunk import find_trunk
 REF = exchange.PREFIX + "deploys"
 MOST_TRIES = 20
 _SUBJECT = b"chore: record a deploy"
-# In our copy, a line that starts so names the commit up to which it was read.
-_READ_UP_TO = b"at "
+_RECORD = b'{"id":'
 _WHOLE = b"whole"
 _NO_TARGET = b'","target":"",'
+
+
+class _Progress(NamedTuple):
+    """Our copy's last line: the remote's commit that it goes up to, and how many bytes of our own log it has."""
+
+    seen: str = ""
+    sent: int = 0
+
+    def encode(self) -> bytes:
+        return f"at {self.sent} {self.seen}".encode()
 
 
 @once_per_project
@@ -37,7 +47,7 @@ def pull(project: Project, *, skips_damage: bool = False) -> bool:
     """Bring our copy up to date, and tell whether the remote had moved. The caller holds the lock."""
     remote = find_remote(project)
     tip = exchange.list_tips(project.repo, remote, REF).get(REF, "")
-    seen, copied = _read_copy(project)
+    seen, sent = _read_progress(project)
     is_at_hand = bool(seen and project.history.resolve(seen))
     if tip and not project.history.resolve(tip):
         exchange.fetch(project.repo, remote, [REF], have=seen if is_at_hand else "")
@@ -51,12 +61,12 @@ def pull(project: Project, *, skips_damage: bool = False) -> bool:
         _read_records(project, f"{seen}..{tip}" if goes_on else tip, skips_damage) if tip else ([], True)
     )
     if goes_on and not is_whole:
-        sealed.append_lines(log.locate_copy(project), [*lines, _READ_UP_TO + tip.encode()])
+        log.open_copy(project).append([*sorted(lines), _Progress(tip, sent).encode()])
         return True
     # After a `push --mirror` or a force-push the remote lacks some. They become ours, and so are sent again.
-    if dropped := sorted(filter(model.is_record, copied.difference(lines))):
-        sealed.append_lines(log.locate_own(project), dropped)
-    sealed.replace_lines(log.locate_copy(project), [*lines, _READ_UP_TO + tip.encode()])
+    if dropped := sorted(filter(model.is_record, _list_copied(project).difference(lines))):
+        log.open_own(project).replace(sorted({*log.open_own(project).find_newest(), *dropped}))
+    log.open_copy(project).replace([*sorted(lines), _Progress(tip).encode()])
     return tip != seen
 
 
@@ -65,12 +75,11 @@ def push(project: Project, records: Sequence[Deploy | Waiver | Answers] = (), *,
 
     False if another writer came first. Our copy then has what that one wrote.
     """
-    seen, copied = _read_copy(project)
-    own = [line for line in sealed.read_lines(log.locate_own(project)) if line not in copied]
-    lines = [*(line for line in own if not line.startswith(_NO_TARGET, model.ID_END)), *map(model.encode, records)]
+    seen, sent = _read_progress(project)
+    lines = [*_list_unsent(project, sent), *map(model.encode, records)]
     if not lines and not whole:
         return True
-    body = [_WHOLE, *sorted(copied), *lines] if whole else lines
+    body = [_WHOLE, *sorted(_list_copied(project)), *lines] if whole else lines
     message = b"\n".join([_SUBJECT, b"", sealed.spell_heading(), *body, b""])
     try:
         commit = exchange.make_commit(project.repo, message, seen, settings.read_author(project.repo))
@@ -79,10 +88,10 @@ def push(project: Project, records: Sequence[Deploy | Waiver | Answers] = (), *,
         if not pull(project):
             raise
         # The push may have arrived, though its answer did not.
-        return not whole and _read_copy(project)[1].issuperset(lines)
+        return not whole and _list_copied(project).issuperset(lines)
     # The next pull makes up for a copy that could not be written.
     with suppress(Failure):
-        sealed.append_lines(log.locate_copy(project), [*lines, _READ_UP_TO + commit.encode()])
+        log.open_copy(project).append([*lines, _Progress(commit, log.open_own(project).measure()).encode()])
     return True
 
 
@@ -90,7 +99,7 @@ def repair(project: Project) -> bool:
     """Send the records that can be read as one commit, behind which nobody looks. The caller holds the lock."""
     with suppress(sealed.Damaged):
         pull(project)
-        if all(map(model.is_record, _read_copy(project)[1])):
+        if all(map(model.is_record, _list_copied(project))):
             return False
     pull(project, skips_damage=True)
     if not push(project, whole=True):
@@ -119,15 +128,31 @@ def refresh(project: Project) -> None:
                 pull(project)
 
 
-def _read_copy(project: Project) -> tuple[str, set[bytes]]:
-    """The remote's commit as last seen, and its records. A damaged copy is thrown away, and fetched again."""
+def _read_progress(project: Project) -> _Progress:
+    """A damaged copy is thrown away, and fetched again."""
     try:
-        lines = sealed.read_lines(log.locate_copy(project))
+        _, sent, seen = next(log.open_copy(project).find_newest(), b"at 0 ").decode().split(" ")
     except sealed.Damaged:
-        log.locate_copy(project).unlink()
-        lines = []
-    seen = lines[-1].removeprefix(_READ_UP_TO).decode() if lines else ""
-    return seen, {line for line in lines if line.startswith(b"{")}
+        log.open_copy(project).path.unlink()
+        return _Progress()
+    return _Progress(seen, int(sent))
+
+
+def _list_copied(project: Project) -> set[bytes]:
+    return set(log.open_copy(project).find_newest(_RECORD))
+
+
+def _list_unsent(project: Project, sent: int) -> list[bytes]:
+    """A start is sent before it is in our own log. Sending a record twice does no harm."""
+    own = log.open_own(project)
+    lines = own.find_newest(_RECORD, after=sent if sent <= own.measure() else 0)
+    named = {line for line in lines if not line.startswith(_NO_TARGET, model.ID_END)}
+    oldest = min(named, default=b"")[: model.ID_END]
+    for line in log.open_copy(project).find_newest(_RECORD):
+        named.discard(line)
+        if not named or (sent and line < oldest):
+            break
+    return sorted(named)
 
 
 def _read_records(project: Project, span: str, skips_damage: bool) -> tuple[list[bytes], bool]:

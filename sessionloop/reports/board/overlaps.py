@@ -67,7 +67,8 @@ class _Judge:
     def _has_changed_since(self, line: LineOfWork, base: str | None, path: str) -> bool:
         if base in (None, line.work.fork) or path in (line.dirty or ()):
             return True
-        return self._project.history.list_blobs(base or "", path).get(path) != line.work.changes[path]
+        history = self._project.history
+        return history.list_blobs(base or "", path) != history.list_blobs(line.work.tip, path)
 
 
 def _group_by_path(project: Project, lines: Sequence[LineOfWork]) -> dict[str, list[LineOfWork]]:

@@ -90,7 +90,7 @@ def _accept_log(project: Project) -> str:
         if project.config.share_deploys:
             is_repaired |= shared.repair(project)
         else:
-            log.locate_copy(project).unlink(missing_ok=True)
+            log.open_copy(project).path.unlink(missing_ok=True)
     return "the records that can be read are kept" if is_repaired else ""
 
 

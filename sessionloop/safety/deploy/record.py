@@ -100,9 +100,12 @@ def _check_again(project: Project, ruling: Ruling) -> tuple[list[Drift], list[Ba
     rows = []
     baselines = []
     results = run_checks(project, [one.result.check for one in ruling.verified], afresh=True)
-    for result, (_, old, before) in zip(results, ruling.verified, strict=True):
-        row = judge_result(result, old)
+    for result, (earlier, old, before) in zip(results, ruling.verified, strict=True):
         was_fine = before.verdict in (Verdict.MATCHED, Verdict.EXPECTED)
+        if was_fine and result.check.settings.grows:
+            # What was there just before the command must not be lost either.
+            old = move_after_deploy(earlier, old)
+        row = judge_result(result, old)
         new = move_after_deploy(result, old) if was_fine else old
         if new and new.is_recorded:
             baselines.append(new)
