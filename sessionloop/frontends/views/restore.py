@@ -70,7 +70,7 @@ def _describe_nothing(result: Restored) -> str:
 def _describe_overwritten(project: Project, result: Restored) -> str:
     if result.backup is None or not result.overwritten:
         return ""
-    paths = list_arguments(project, [quote(path) for path in result.overwritten])
+    paths = list_arguments(project, result.overwritten)
     command = spell_command("sessionloop restore --backup", result.backup, "--force", *paths)
     return f"What was overwritten is in backup {result.backup}; `{command}` brings it back."
 
@@ -83,7 +83,7 @@ def _describe_passed_over(result: Restored) -> str:
 
 
 def _advise_forcing(project: Project, request: RestoreRequest, result: Restored) -> str:
-    changed = [quote(path) for path, obstacle in result.left.items() if obstacle is RestoreObstacle.CHANGED]
+    changed = [path for path, obstacle in result.left.items() if obstacle is RestoreObstacle.CHANGED]
     if not changed:
         return ""
     source = ["--backup", result.sources[0]] if request.backup else []

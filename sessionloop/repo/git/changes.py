@@ -24,6 +24,12 @@ def stage(repo: Repo, paths: Sequence[str], *flags: str) -> None:
     program.act(repo, "add", *flags, *program.limit_to_paths(paths))
 
 
+def stage_content(repo: Repo, path: str, data: bytes, *, is_executable: bool) -> None:
+    """Put this in the index, and leave the file on disk alone."""
+    blob = program.run(repo, "hash-object", "-w", "--stdin", stdin=data).decode().strip()
+    program.act(repo, "update-index", "--add", "--cacheinfo", f"100{755 if is_executable else 644},{blob},{path}")
+
+
 def commit_only(repo: Repo, paths: Sequence[str], message: str) -> None:
     """Commit these paths, and leave whatever else is staged as it is."""
     present = [path for path in paths if os.path.lexists(repo.root / path)]

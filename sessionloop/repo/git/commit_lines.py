@@ -1,34 +1,36 @@
-"""Commits with the lines that each changed, and what tells one commit again after an amend or a rebase."""
+"""What commits did to some files, and what tells one commit again after an amend or a rebase."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from sessionloop.repo.git import diffs, program
+from sessionloop.repo.git import diffs, program, raw, refs
 from sessionloop.repo.git.discover import Repo
 
 _MOST_COMMITS = 200
 
 
-class CommitLines(NamedTuple):
-    """`lines` has, by path, those added (`+...`) and removed (`-...`)."""
+def list_commit_changes(repo: Repo, revisions: Sequence[str], paths: Sequence[str]) -> list[raw.RawChange]:
+    """Oldest first, without merges. Each label is the commit's id and its author's address."""
+    log = ["log", f"-n{_MOST_COMMITS}", "--no-merges", "--full-history", "--root", "--format=%H %ae", *raw.FLAGS]
+    changes = raw.parse_changes(program.run(repo, *log, *revisions, *diffs.narrow_to(paths)))
+    wanted = set(paths)
+    return [change for change in changes if change.path in wanted][::-1]
 
-    id: str
-    author: str
-    lines: dict[str, set[bytes]]
+
+def list_later_names(repo: Repo, since: str | None, tip: str, *, with_worktree: bool) -> list[tuple[str, str]]:
+    """Each rename that git shows in the commits after `since`, and then in the worktree, oldest first."""
+    flags = ["-z", "-M", "--name-status", "--diff-filter=R", "--no-relative"]
+    log = ["log", f"-n{_MOST_COMMITS}", "--reverse", "--format=", *flags, refs.format_range(since, tip), "--"]
+    output = program.run(repo, *log)
+    if with_worktree:
+        output += program.run(repo, "diff-index", "--cached", *flags, tip, "--")
+    fields = program.split_fields(output)
+    return list(zip(fields[1::3], fields[2::3], strict=True))
 
 
-def list_commit_lines(repo: Repo, revisions: Sequence[str], paths: Sequence[str] = ()) -> list[CommitLines]:
-    """Oldest first, without merges. With `paths`, the commits that touch one, each with all of its files."""
-    log = ["log", f"-n{_MOST_COMMITS}", "--no-merges", "--full-history", "--format=%x01%H %ae", *diffs.PATCH_FLAGS]
-    if paths:
-        log.append("--full-diff")
-    output = program.run(repo, *program.SMALL_FILES, *log, *revisions, *diffs.narrow_to(paths))
-    commits = []
-    for record in reversed((b"\n" + output).split(b"\n\x01")[1:]):
-        header, _, patch = record.partition(b"\n")
-        id, _, author = header.decode(errors="replace").partition(" ")
-        commits.append(CommitLines(id, author.lower(), diffs.parse_changed_lines(patch)))
-    return commits
+def find_lines(repo: Repo, commit: str, lines: Sequence[bytes]) -> list[bytes]:
+    """Each line of the commit's files that has one of these in it."""
+    child = program.start(repo, ["grep", "-hIF", "--no-line-number", "--no-column", "-f-", commit], has_input=True)
+    return program.finish(child, b"\n".join(lines) + b"\n", ok=(0, 1)).split(b"\n")
 
 
 def list_signatures(repo: Repo, tip: str, since: str, paths: Sequence[str]) -> dict[str, str]:

@@ -25,7 +25,7 @@ from sessionloop.safety.drift.checks import collect_checks
 from sessionloop.safety.drift.compare import DriftReport, Verified
 from sessionloop.safety.drift.known import list_deploy_baselines, list_trunk_handoffs
 from sessionloop.safety.drift.notices import NoticeKind
-from sessionloop.safety.drift.verdict import UPSTREAM, Drift, Verdict
+from sessionloop.safety.drift.verdict import Drift, Verdict
 from sessionloop.safety.gates.finding import Finding, is_inconclusive, select_blocking
 from sessionloop.safety.gates.policy import apply_config
 from sessionloop.safety.gates.protocol import GateScope
@@ -90,7 +90,7 @@ def judge_deploy(project: Project, request: DeployRequest) -> Ruling:
     handoff = report.handoff_file.handoff
     own = list_baselines(handoff) if request.is_checks_only else list_deploy_baselines(project, handoff)
     checks = collect_checks(project, {} if request.is_checks_only else own, report.ledger.decisions, request.target)
-    has_record = any(row.name != UPSTREAM for row in report.drift) and not request.is_checks_only
+    has_record = report.handoff_file.file is not None and not request.is_checks_only
     has_looked = bool(checks or project.config.gates or has_record)
 
     # Would it undo what is live, or collide with another deploy?

@@ -16,9 +16,12 @@ from sessionloop.repo.arrival.judge import Arrival, Outcome, judge, judge_on_tru
 from sessionloop.repo.arrival.work import Work
 from sessionloop.repo.git import exchange, program, quoting
 from sessionloop.repo.git.history import contains
+from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import find_fork_point
 from sessionloop.safety.deploy.request import DeployRequest
+from sessionloop.safety.drift.presence import Presence
+from sessionloop.safety.drift.search import Search
 from sessionloop.safety.drift.verdict import Drift, Verdict, advise_accepting, show_accepting
 
 LIVE = "live"
@@ -142,10 +145,22 @@ def _find_work(project: Project, target: str, live: str, commit: str) -> Arrival
         return Arrival(Outcome.UNKNOWN)
     work = Work(live, partial(is_own_file, project))
     arrival = judge(project, work, commit)
+    if arrival.reworked:
+        # An amend keeps a commit's name, and may still have taken something out of it.
+        search = Search(project, Snapshot(None, commit, None, (), None), live)
+        if gone := [path for path in arrival.reworked if _is_gone(project, search, live, path)]:
+            arrival = Arrival(Outcome.MISSING, tuple(gone))
     if target or arrival.outcome is not Outcome.MISSING or judge_on_trunk(project, work, quick=False).has_arrived:
         return arrival
     fork = find_fork_point(project, live)
     return judge(project, work._replace(tip=fork), commit) if fork else Arrival(Outcome.CONTAINED)
+
+
+def _is_gone(project: Project, search: Search, live: str, path: str) -> bool:
+    fork = project.history.find_merge_base(live, search.head or live)
+    edit = search.make_edit(path, search.open_at(fork, path), search.open_at(live, path), fork)
+    current = search.open_at(search.head, search.find_later_name(path))
+    return edit.look_in(current) is Presence.GONE and not search.is_elsewhere(edit)
 
 
 def _describe_running(deploy: Deploy) -> Drift:

@@ -9,7 +9,9 @@ from sessionloop.base.core.errors import BadInput, Failure, Refusal
 from sessionloop.base.formats import escaping, markdown
 from sessionloop.base.secrets.sanitize import sanitize_text
 from sessionloop.records.backups.dismissals import dismiss
-from sessionloop.records.backups.last_stop import find_lost_notes
+from sessionloop.records.backups.last_stop import find_lost_notes, read_stop_id
+from sessionloop.records.backups.manifest import BackupKind
+from sessionloop.records.backups.sources import choose_sources
 from sessionloop.records.handoff.amend import start_state
 from sessionloop.records.handoff.file import read_redacted, write_handoff
 from sessionloop.records.handoff.git_state import record_current_state
@@ -19,16 +21,18 @@ from sessionloop.records.ledger.query import read_decisions
 from sessionloop.records.pending.entries import add_entry, read_latest_entries
 from sessionloop.repo.checks.baseline import Baseline
 from sessionloop.repo.checks.named import NamedCheck
-from sessionloop.repo.git import status
+from sessionloop.repo.git import quoting, status
 from sessionloop.repo.git.operations import refuse_during_operation
 from sessionloop.repo.project.project import Project
 from sessionloop.safety.drift.baselines import describe_baseline, describe_failure
 from sessionloop.safety.drift.checks import Answered, Failed, Unanswered, collect_checks
 from sessionloop.safety.drift.compare import Verified, verify_checks
+from sessionloop.safety.drift.fates import GONE, Fate
 from sessionloop.safety.drift.known import list_deploy_baselines
 from sessionloop.safety.drift.lost_notes import accept_lost_notes
 from sessionloop.safety.drift.moves import is_good, move_on_purpose
 from sessionloop.safety.drift.since_backup import list_losses
+from sessionloop.safety.drift.uncommitted import name_version, trace_backups
 from sessionloop.safety.drift.verdict import (
     BRANCH,
     DECISIONS,
@@ -69,9 +73,13 @@ def accept_drift(project: Project, name: str, reason: str, target: str = "") -> 
         return accepted
     handoff = read_redacted(project).handoff
     if name in _GIT_FACTS:
+        given_up = _give_up_files(project, reason) if name == UNCOMMITTED else None
+        if handoff.state is None and given_up:
+            return given_up
         if handoff.state is None:
             raise BadInput(f"there is no recorded {name} to move", "run `sessionloop wrap`")
-        return _save_move(project, name, reason, partial(_move_git_fact, project, name))
+        moved = _save_move(project, name, reason, partial(_move_git_fact, project, name))
+        return given_up if given_up and moved.was == moved.now else moved
     own = list_deploy_baselines(project, handoff)
     checks = _find_checks(project, own, name, target)
     if project.writer.dry_run:
@@ -141,6 +149,26 @@ def _accept_loss(project: Project, name: str, reason: str) -> Drift | None:
     return None
 
 
+def _give_up_files(project: Project, reason: str) -> Drift | None:
+    """Neither `drift` nor a bare `restore` looks again at a version that was accepted as changed or gone."""
+    with project.lock():
+        handoff_file = read_redacted(project)
+        snapshot = status.take_snapshot(project.repo)
+        sources = choose_sources(project, snapshot, read_stop_id(handoff_file))
+        traces = trace_backups(project, snapshot, sources)
+        changed = {(trace.path, trace.copy.file) for trace in traces if trace.copy and trace.fate is not Fate.SAME}
+        gone = text.join_first([quoting.quote(trace.path) for trace in traces if trace.fate in GONE], 20)
+        if gone and not (handoff_file.handoff.state and handoff_file.handoff.state.dirty):
+            _journal_move(project, UNCOMMITTED, gone, "gone", reason)
+        for source in sources:
+            if source.kind is BackupKind.AUTO:
+                dismiss(project, source)
+                continue
+            for path, file in changed & {*source.files.items(), *source.lost.items(), *source.staged.items()}:
+                dismiss(project, source, name_version(path, file))
+    return Drift(UNCOMMITTED, Verdict.MATCHED, gone, "gone", "the loss is accepted") if gone else None
+
+
 def _find_checks(project: Project, own: dict[str, Baseline], name: str, target: str) -> list[NamedCheck]:
     """One check, for each of its targets."""
     checks = collect_checks(project, own, read_decisions(project).decisions, target)
@@ -200,22 +228,22 @@ def _save_move(project: Project, name: str, reason: str, make_move: Callable[[Re
         if not move.is_news or move.state == old.handoff.state:
             return Drift(name, Verdict.MATCHED, move.was, move.now, "already matches its baseline")
         # The journal goes first, so that no baseline moves unrecorded.
-        _journal_move(project, name, move, reason)
+        _journal_move(project, name, move.was, move.now, reason)
         write_handoff(project, old, old.handoff.with_state(move.state))
     if project.writer.dry_run:
         return Drift(name, Verdict.MATCHED, move.was, move.now, "the baseline would move")
     return Drift(name, Verdict.MATCHED, move.was, move.now, "the baseline has moved")
 
 
-def _journal_move(project: Project, name: str, move: _Move, reason: str) -> None:
+def _journal_move(project: Project, name: str, was: str, now: str, reason: str) -> None:
     """The entry's id comes from the move and the entry under it, so a second try knows its own entry on top."""
     newest, second, *_ = [*(entry.id for entry in read_latest_entries(project, 2)), "", ""]
-    if newest == text.digest(name, move.was, move.now, second):
+    if newest == text.digest(name, was, now, second):
         return
-    subject, was, now = (markdown.render_code(text.one_line(value)) for value in (name, move.was, move.now))
+    subject, old, new = (markdown.render_code(text.one_line(value)) for value in (name, was, now))
     parts = [
-        ("What", escaping.escape(f"{subject} was {was}, and is now {now}.")),
+        ("What", escaping.escape(f"{subject} was {old}, and is now {new}.")),
         ("Why", escaping.escape(sanitize_text(reason))),
     ]
-    id = text.digest(name, move.was, move.now, newest)
+    id = text.digest(name, was, now, newest)
     add_entry(project, render_entry(id, clock.stamp(), f"Accepted drift in {name}", parts))

@@ -1,12 +1,11 @@
 """The way back to work or notes that are gone."""
 
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
-from sessionloop.base.core import text
 from sessionloop.base.core.advice import show_command, spell_command, to_pathspec
 from sessionloop.records.backups.sources import Copy
-from sessionloop.repo.git import quoting, status
+from sessionloop.repo.git import status
 from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project.project import Project
 from sessionloop.safety.drift.verdict import advise_accepting
@@ -14,24 +13,19 @@ from sessionloop.safety.drift.verdict import advise_accepting
 _MOST_PATHS = 10
 
 
-def advise_restoring(
-    project: Project, vanished: Sequence[str], discarded: Sequence[str], copies: Mapping[str, Copy]
-) -> list[str]:
-    """The paths are quoted, as in a handoff. Each `discarded` file has a copy."""
-    advice = []
-    unsaved = [path for path in vanished if path not in copies]
-    saved = sorted(copies.keys() & vanished)
-    older = [path for path in saved if not copies[path].is_default_source]
-    if older != saved:
-        advice.append("`sessionloop restore` brings it back")
-    for backup, paths in _group_by_backup(older, copies).items():
-        command = show_command("sessionloop restore --backup", backup, *list_arguments(project, paths))
-        advice.append(f"{command} brings it back")
-    for backup, paths in _group_by_backup(discarded, copies).items():
-        command = show_command("sessionloop restore --backup", backup, "--force", *list_arguments(project, paths))
-        advice.append(f"{command} brings it back, and keeps the later edit in a backup")
-    if unsaved:
-        advice.append(f"no backup has {text.join_first(unsaved)}")
+def advise_restoring(project: Project, copies: Sequence[tuple[str, Copy, bool]]) -> list[str]:
+    """Each is a path, its copy, and whether the file has other changes now."""
+    advice: list[str] = []
+    groups: dict[tuple[str, bool], list[str]] = {}
+    for path, copy, is_edited in copies:
+        if is_edited or not copy.is_default_source:
+            groups.setdefault((copy.backup, is_edited), []).append(path)
+        elif not advice:
+            advice.append("`sessionloop restore` brings it back")
+    for (backup, is_edited), paths in groups.items():
+        flags = ["--force"] * is_edited
+        command = show_command("sessionloop restore --backup", backup, *flags, *list_arguments(project, paths))
+        advice.append(f"{command} brings it back" + ", and keeps the later edit in a backup" * is_edited)
     return advice
 
 
@@ -55,19 +49,7 @@ def advise_after_committing(snapshot: Snapshot, command: str, incoming: Collecti
     return f"{spell_command('git add', *paths)} && {commit} && {command}"
 
 
-def list_arguments(project: Project, quoted_paths: Sequence[str]) -> list[str]:
-    """The first paths as arguments of `restore`, for a shell in the folder where the user stands."""
-    arguments = []
-    for path in quoted_paths[:_MOST_PATHS]:
-        relative = os.path.relpath(project.root / quoting.unquote(path), project.folder)
-        if relative.startswith("-"):
-            relative = f"./{relative}"
-        arguments.append(relative)
-    return arguments
-
-
-def _group_by_backup(paths: Iterable[str], copies: Mapping[str, Copy]) -> dict[str, list[str]]:
-    groups: dict[str, list[str]] = {}
-    for path in paths:
-        groups.setdefault(copies[path].backup, []).append(path)
-    return groups
+def list_arguments(project: Project, paths: Sequence[str]) -> list[str]:
+    """The paths as arguments of `restore`, for a shell in the folder where the user stands."""
+    relative = (os.path.relpath(project.root / path, project.folder) for path in paths)
+    return [f"./{path}" if path.startswith("-") else path for path in relative]

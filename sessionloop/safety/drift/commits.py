@@ -1,23 +1,25 @@
 """Is the recorded work still in HEAD, and is this still its branch?"""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from sessionloop.base.core import files, text
+from sessionloop.base.core import text
 from sessionloop.base.core.advice import spell_command
 from sessionloop.base.core.errors import Failure
 from sessionloop.records.handoff.git_state import describe_work, only_records_changed
 from sessionloop.records.handoff.model import LostWork, RecordedState
+from sessionloop.records.handoff.own_files import is_own_file
 from sessionloop.records.handoff.progress import list_work_commits
-from sessionloop.repo.arrival.judge import Outcome, judge
-from sessionloop.repo.arrival.work import shorten_blob_id
-from sessionloop.repo.git import diffs, discover, history, quoting, refs, status
+from sessionloop.repo.arrival.judge import judge
+from sessionloop.repo.arrival.rewrites import find_last_tip
+from sessionloop.repo.git import diffs, discover, history, quoting, refs
 from sessionloop.repo.git.operations import read_working_branch
 from sessionloop.repo.git.reflog import read_branch_log
 from sessionloop.repo.git.shallow import list_children_of_hidden
 from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import find_trunk, is_on_trunk, list_branch_names, list_branch_tips, read_branch
-from sessionloop.safety.drift.reverted import Revert, find_revert
+from sessionloop.safety.drift.lost_commits import CommitLoss, find_lost_commits
 from sessionloop.safety.drift.verdict import BRANCH, HISTORY, Drift, Verdict, advise_accepting
 
 
@@ -27,6 +29,7 @@ class _Judgement(NamedTuple):
     fix: str = ""
 
 
+_REWRITTEN = "the work was rebased, squashed or amended"
 _MATCHED = _Judgement(Verdict.MATCHED)
 _TOO_SHALLOW = _Judgement(
     Verdict.INCONCLUSIVE, "this shallow clone lacks the recorded commit", "run `git fetch --unshallow`"
@@ -135,46 +138,48 @@ def _judge_history(project: Project, state: RecordedState, snapshot: Snapshot) -
     # Another tool's handoff records a short id.
     if head.startswith(state.head):
         return _MATCHED
-    work = describe_work(project, state)
-    old = work.tip
+    old = project.history.resolve(state.head)
+    old = old and find_last_commit(project, state, old)
     if old and only_records_changed(project, old, head):
         return _MATCHED
-    if old and (revert := find_revert(project, state, old, head)):
-        return _describe_revert(snapshot, revert)
-    arrival = judge(project, work, head)
-    if arrival.outcome is Outcome.CONTAINED:
+    if old is None or (project.repo.is_shallow and not project.history.find_merge_base(old, head)):
+        return _judge_without_history(project, state, head)
+    loss = find_lost_commits(project, state, old, snapshot)
+    is_contained = history.contains(project.history, head, old)
+    if loss.paths and (loss.undoing or is_contained):
+        return _describe_revert(project, snapshot, loss)
+    if loss.paths:
+        message = f"recorded work is missing from {_list_paths(loss.paths)}"
+        return _Judgement(Verdict.CONCERNING, message, _advise(project, state._replace(head=old), old, snapshot))
+    if loss.uncommitted:
+        return _Judgement(Verdict.EXPECTED, "the recorded commits were undone, and their work is uncommitted")
+    if loss.undone_here:
+        return _Judgement(Verdict.EXPECTED, f"you reverted the recorded work in {_list_paths(loss.undone_here)}")
+    if is_contained:
         commits = text.count(len(list_work_commits(project, head, old)), "new commit")
         return _describe_kept(project, state, f"{commits} on top")
-    if arrival.outcome is Outcome.REWRITTEN:
-        return _describe_kept(project, state, "the work was rebased, squashed or amended")
-    lost = list(arrival.missing)
-    if old and _is_in_worktree(project, snapshot, old, lost):
-        return _Judgement(Verdict.EXPECTED, "the recorded commits were undone, and their work is uncommitted")
-    if arrival.outcome is Outcome.UNKNOWN:
-        return _judge_in_shallow_clone(project, old or state.head, head)
-    if old is None:
-        fix = "run `git fetch`; if it is still missing, its author has to push it"
-        return _Judgement(Verdict.CONCERNING, "the recorded commit is not in this clone", fix)
-    message = f"recorded work is missing from {_list_paths(lost)}"
-    return _Judgement(Verdict.CONCERNING, message, _advise(project, state, old, snapshot))
+    if loss.replaced:
+        return _describe_kept(
+            project, state, f"other text stands in place of the work in {_list_paths(loss.replaced)}"
+        )
+    return _describe_kept(project, state, _REWRITTEN)
 
 
-def _is_in_worktree(project: Project, snapshot: Snapshot, old: str, paths: list[str]) -> bool:
-    """Whether all that `old` has and HEAD lacks is uncommitted, as after `git reset` without --hard."""
-    if not {change.path for change in snapshot.changes} >= set(paths):
-        return False
-    base = project.history.find_merge_base(old, snapshot.head or old)
-    wanted = diffs.diff_lines(project.repo, base or diffs.empty_tree_id(old), old, paths)
-    return all(_is_on_disk(project, old, path, wanted.get(path, set())) for path in paths)
+def _judge_without_history(project: Project, state: RecordedState, head: str) -> _Judgement:
+    """Only the stop's fingerprints are left to go by."""
+    if judge(project, describe_work(project, state), head).has_arrived:
+        return _describe_kept(project, state, _REWRITTEN)
+    if project.repo.is_shallow:
+        return _judge_in_shallow_clone(project, project.history.resolve(state.head or "") or state.head or "", head)
+    fix = "run `git fetch`; if it is still missing, its author has to push it"
+    return _Judgement(Verdict.CONCERNING, "the recorded commit is not in this clone", fix)
 
 
-def _is_on_disk(project: Project, commit: str, path: str, changed_lines: set[bytes]) -> bool:
-    blob = project.history.list_blobs(commit, path).get(path)
-    if status.hash_file(project.root / path, len(commit)) == shorten_blob_id(blob):
-        return True
-    added = {line[1:] for line in changed_lines if line.startswith(b"+")}
-    content = files.read(project.root / path) or b""
-    return bool(added) and added <= set(map(diffs.squeeze_spaces, content.split(b"\n")))
+def find_last_commit(project: Project, state: RecordedState, old: str) -> str:
+    """A branch that has been deleted may have gone on after its last stop."""
+    if state.branch is None or state.branch == read_branch(project) or state.branch in list_branch_names(project):
+        return old
+    return find_last_tip(project, state.branch, old) or old
 
 
 def _advise(project: Project, state: RecordedState, old: str, snapshot: Snapshot) -> str:
@@ -188,21 +193,22 @@ def _advise(project: Project, state: RecordedState, old: str, snapshot: Snapshot
     return f"`{advise_after_committing(snapshot, merge, incoming)}` brings it back"
 
 
-def _describe_revert(snapshot: Snapshot, revert: Revert) -> _Judgement:
+def _describe_revert(project: Project, snapshot: Snapshot, loss: CommitLoss) -> _Judgement:
+    """Reverting the commit that undid it would also undo whatever else that one did."""
     from sessionloop.safety.drift.advice import advise_after_committing
 
-    paths = _list_paths(revert.paths)
-    if revert.dropped:
-        command = advise_after_committing(
-            snapshot, spell_command("git cherry-pick", revert.dropped[:12]), revert.paths
-        )
-        message = f"the merge {revert.commit[:7]} dropped the recorded work in {paths}"
-        return _Judgement(Verdict.CONCERNING, message, f"`{command}` brings it back, with any conflict to settle")
-    command = advise_after_committing(
-        snapshot, spell_command("git revert --no-edit", revert.commit[:12]), revert.paths
-    )
-    message = f"commit {revert.commit[:7]} reverted the recorded work in {paths}"
-    return _Judgement(Verdict.CONCERNING, message, f"`{command}` brings it back")
+    paths = _list_paths(loss.paths)
+    command = spell_command("git cherry-pick", *(commit[:12] for commit in loss.commits))
+    message = f"recorded work is missing from {paths}"
+    if loss.is_merge:
+        message = f"the merge {loss.undoing[:7]} dropped the recorded work in {paths}"
+    elif loss.undoing:
+        message = f"commit {loss.undoing[:7]} reverted the recorded work in {paths}"
+        touched = diffs.list_changed(project.repo, f"{loss.undoing}^", loss.undoing)
+        if {path for path in touched if not is_own_file(project, path)} == set(loss.paths):
+            command = spell_command("git revert --no-edit", loss.undoing[:12])
+    fix = f"`{advise_after_committing(snapshot, command, loss.paths)}` brings it back, with any conflict to settle"
+    return _Judgement(Verdict.CONCERNING, message, fix)
 
 
 def _describe_kept(project: Project, state: RecordedState, message: str) -> _Judgement:
@@ -220,8 +226,8 @@ def _describe_merge(project: Project, state: RecordedState) -> str:
     return f"{state.branch} was merged into {trunk}"
 
 
-def _list_paths(paths: list[str]) -> str:
-    return text.join_first([quoting.quote(path) for path in paths])
+def _list_paths(paths: Sequence[str]) -> str:
+    return text.join_first([quoting.quote(path) for path in dict.fromkeys(paths)])
 
 
 def _judge_in_shallow_clone(project: Project, recorded: str, head: str) -> _Judgement:

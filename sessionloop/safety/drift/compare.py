@@ -23,9 +23,10 @@ from sessionloop.repo.project.trunk import find_trunk, list_branch_tips, read_br
 from sessionloop.safety.drift.baselines import judge_result
 from sessionloop.safety.drift.checks import CheckResult, collect_checks, describe_check, run_checks
 from sessionloop.safety.drift.commits import compare_branch, compare_history, judge_carried_losses
+from sessionloop.safety.drift.fates import GONE, LOST
 from sessionloop.safety.drift.notices import Notice, list_notices
 from sessionloop.safety.drift.since_backup import list_losses
-from sessionloop.safety.drift.uncommitted import Fate, summarize_fates, trace_work
+from sessionloop.safety.drift.uncommitted import summarize_traces, trace_work
 from sessionloop.safety.drift.upstream import compare_upstream
 from sessionloop.safety.drift.verdict import HISTORY, OPERATION, UPSTREAM, Drift, Verdict
 
@@ -184,10 +185,13 @@ def _compare_git_facts(
 ) -> list[Drift]:
     """`losses` are the rows that only a backup could tell of."""
     state = handoff_file.handoff.state
+    traces = trace_work(project, handoff_file, snapshot)
+    rows = [summarize_traces(project, state, snapshot, traces)]
     if state is None:
-        return _fold_stash(project, snapshot, None, [*losses, *_describe_stateless(handoff_file)], [])
-    trace = trace_work(project, state, snapshot)
-    rows = [summarize_fates(project, state, snapshot, trace)]
+        is_gone = any(trace.fate in GONE for trace in traces) and not status.may_have_stashes(project.repo)
+        return _fold_stash(
+            project, snapshot, None, [*losses, *rows[:is_gone], *_describe_stateless(handoff_file)], []
+        )
     # A rebase or a bisect has other commits checked out, and that has a row of its own.
     if snapshot.branch or not snapshot.operation:
         history = compare_history(project, state, snapshot)
@@ -195,7 +199,8 @@ def _compare_git_facts(
         worst = min([history, *carried], key=lambda row: (list(Verdict).index(row.verdict), row.is_elsewhere))
         rows[:0] = [worst, compare_branch(project, state, snapshot, history)]
     rows = list(text.unique([*losses, *rows], lambda row: row.name))
-    return _fold_stash(project, snapshot, state, rows, trace.select(Fate.VANISHED, Fate.DISCARDED))
+    lost = {quoting.quote(trace.path): trace.hash for trace in traces if trace.fate in LOST}
+    return _fold_stash(project, snapshot, state._replace(dirty=state.dirty | lost), rows, list(lost))
 
 
 def _compare_upstream(project: Project, snapshot: Snapshot, *, has_record: bool) -> list[Drift]:

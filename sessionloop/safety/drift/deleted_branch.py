@@ -7,17 +7,15 @@ from sessionloop.base.core.advice import show_command
 from sessionloop.records.backups.last_stop import read_saved_handoff
 from sessionloop.records.backups.manifest import Backup
 from sessionloop.records.handoff.branch import read_stop
-from sessionloop.records.handoff.git_state import describe_work
 from sessionloop.records.handoff.model import RecordedState
 from sessionloop.records.pending.stops import list_stops
-from sessionloop.repo.arrival.judge import judge
 from sessionloop.repo.git import outgoing, quoting
 from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project.line import make_line_key
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import find_trunk, list_branch_tips, list_trunk_heads
-from sessionloop.safety.drift.commits import compare_history
-from sessionloop.safety.drift.reverted import find_revert
+from sessionloop.safety.drift.commits import compare_history, find_last_commit
+from sessionloop.safety.drift.lost_commits import find_lost_commits
 from sessionloop.safety.drift.verdict import HISTORY, Drift, Verdict, advise_accepting
 
 
@@ -32,8 +30,12 @@ def judge_deleted_branch(project: Project, snapshot: Snapshot, backup: Backup) -
     """None if it had no commits of its own, or another branch carries them on."""
     state = _read_state(project, backup)
     old = state and state.head and project.history.resolve(state.head)
-    if not state or not old or not state.work:
+    if not state or not old:
         return None
+    tip = find_last_commit(project, state, old)
+    if tip == old and not state.work:
+        return None
+    old = tip
     trunk_heads = list_trunk_heads(project)
     rows = {
         tip: compare_history(project, state, snapshot._replace(head=tip))
@@ -45,11 +47,12 @@ def judge_deleted_branch(project: Project, snapshot: Snapshot, backup: Backup) -
     if keeping or snapshot.head is None:
         return None
     row = rows[snapshot.head]
-    if find_revert(project, state, old, snapshot.head):
+    loss = find_lost_commits(project, state, old, snapshot)
+    if loss.undoing:
         return BranchEnd(backup, row._replace(message=f"{state.branch} was merged, but {row.message}"))
     if _is_on_another_branch(project, backup, old):
         return None
-    return BranchEnd(backup, _describe_loss(project, state, old, snapshot.head, row))
+    return BranchEnd(backup, _describe_loss(project, state, old, loss.paths, row))
 
 
 def _read_state(project: Project, backup: Backup) -> RecordedState | None:
@@ -68,8 +71,7 @@ def _is_on_another_branch(project: Project, backup: Backup, commit: str) -> bool
     return on_a_remote or bool(outgoing.list_branches_with(project.repo, commit))
 
 
-def _describe_loss(project: Project, state: RecordedState, old: str, head: str, row: Drift) -> Drift:
-    lost = judge(project, describe_work(project, state), head).missing
+def _describe_loss(project: Project, state: RecordedState, old: str, lost: tuple[str, ...], row: Drift) -> Drift:
     paths = text.join_first([quoting.quote(path) for path in lost])
     message = f"{state.branch} was deleted, and {find_trunk(project).name} lacks its work in {paths}"
     fix = f"{show_command('git branch --', state.branch or '', old[:12])} brings it back"

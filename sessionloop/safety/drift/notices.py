@@ -19,7 +19,7 @@ from sessionloop.repo.project.line import describe_branch
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import find_trunk, list_trunk_heads
 from sessionloop.safety.drift.commits import compare_history
-from sessionloop.safety.drift.since_backup import find_branch_end
+from sessionloop.safety.drift.since_backup import list_branch_ends
 from sessionloop.safety.drift.verdict import Verdict
 
 _MOST_NAMED_FILES = 10
@@ -87,10 +87,10 @@ def list_notices(
     with suppress(Failure):
         notices.extend(_describe_check_files(project, handoff_file.handoff, snapshot, commands))
         notices.extend(_find_notices(project, handoff_file, snapshot))
-        if (end := find_branch_end(project, snapshot, handoff_file)) and end.loss is None:
-            notices.append(
-                Notice(NoticeKind.MERGED, f"{end.backup.branch} was merged into {find_trunk(project).name}")
-            )
+        merged = [end.backup.branch for end in list_branch_ends(project, snapshot, handoff_file) if not end.loss]
+        notices += [
+            Notice(NoticeKind.MERGED, f"{name} was merged into {find_trunk(project).name}") for name in merged
+        ]
     return tuple(notices)
 
 

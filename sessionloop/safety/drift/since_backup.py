@@ -5,16 +5,15 @@ from typing import TYPE_CHECKING, NamedTuple
 from sessionloop.base.core import text
 from sessionloop.records.backups import store
 from sessionloop.records.backups.dismissals import is_dismissed
-from sessionloop.records.backups.last_stop import LostNotes, is_overtaken, read_last_stop, read_stop_id
+from sessionloop.records.backups.last_stop import LostNotes, read_last_stop, read_stop_id
 from sessionloop.records.backups.manifest import Backup, BackupKind
 from sessionloop.records.backups.saved_versions import find_lost
 from sessionloop.records.backups.sources import list_recent
 from sessionloop.records.handoff.model import HandoffFile
 from sessionloop.repo.git import status
 from sessionloop.repo.git.snapshot import Snapshot
-from sessionloop.repo.project.line import find_line, find_owner, name_worktree
+from sessionloop.repo.project.line import find_line, find_owner
 from sessionloop.repo.project.project import Project
-from sessionloop.safety.drift.uncommitted import describe_saved_work, summarize_fates, trace_work
 from sessionloop.safety.drift.verdict import DECISIONS, JOURNAL, Drift, Verdict
 
 if TYPE_CHECKING:
@@ -41,39 +40,39 @@ def list_losses(
         entries = _find_lost_entries(project, snapshot, on_disk)
     if lost_notes:
         return [loss for loss in entries if loss.row.name == DECISIONS]
-    losses = [_find_lost_work(project, snapshot, on_disk), *entries]
-    if (end := find_branch_end(project, snapshot, on_disk)) and end.loss:
-        losses.append(LossRow(end.loss, end.backup))
-    return [loss for loss in losses if loss]
+    ends = list_branch_ends(project, snapshot, on_disk)
+    return [*entries, *(LossRow(end.loss, end.backup) for end in ends if end.loss)]
 
 
-def find_branch_end(project: Project, snapshot: Snapshot, on_disk: HandoffFile) -> "BranchEnd | None":
-    """What became of the branch of this worktree's last stop, if that is gone and its handoff is not here."""
-    backup = store.read_newest_in_worktree(project, BackupKind.STOP)
-    if backup is None or backup.branch is None or backup.stop == read_stop_id(on_disk):
+def list_branch_ends(project: Project, snapshot: Snapshot, on_disk: HandoffFile) -> list["BranchEnd"]:
+    """What became of the branch of this worktree's last stop, if that is gone and its handoff is not here.
+
+    And likewise of the branches whose loss this line's last stop has handed on.
+    """
+    stops = [store.read_newest_in_worktree(project, BackupKind.STOP)]
+    if (own := read_last_stop(project)) and own.lost_branches:
+        labels = (
+            label for label in store.list_labels(project) if label.kind is BackupKind.STOP and not label.is_pruned
+        )
+        stops += [backup for backup in store.read_backups(project, labels) if backup.stop in own.lost_branches]
+    ends = (_judge_branch(project, snapshot, on_disk, backup) for backup in stops if backup)
+    return list(text.unique(filter(None, ends), lambda end: end.backup.stop))
+
+
+def _judge_branch(project: Project, snapshot: Snapshot, on_disk: HandoffFile, backup: Backup) -> "BranchEnd | None":
+    if backup.branch is None or backup.stop == read_stop_id(on_disk):
         return None
     if find_line(project).owns(backup.mark) or find_owner(project, backup.mark) or is_dismissed(project, backup):
         return None
+    from sessionloop.records.backups.deleted_lines import DeletedLine, read_seen_gone
     from sessionloop.safety.drift.deleted_branch import judge_deleted_branch
 
-    known: dict[str, BranchEnd | None] = project.cache.setdefault(find_branch_end, {})
+    if DeletedLine([backup], read_seen_gone(project, backup)).has_expired:
+        return None
+    known: dict[str, BranchEnd | None] = project.cache.setdefault(_judge_branch, {})
     if backup.id not in known:
         known[backup.id] = judge_deleted_branch(project, snapshot, backup)
     return known[backup.id]
-
-
-def _find_lost_work(project: Project, snapshot: Snapshot, on_disk: HandoffFile) -> LossRow | None:
-    """After a pull the handoff may be a teammate's, which lists none of this worktree's files."""
-    backup = read_last_stop(project)
-    if backup is None or not backup.files or backup.worktree != name_worktree(project.repo):
-        return None
-    if not is_overtaken(project, snapshot, on_disk, backup) or is_dismissed(project, backup):
-        return None
-    state = describe_saved_work(backup)
-    row = summarize_fates(project, state, snapshot, trace_work(project, state, snapshot))
-    if row.verdict is Verdict.CONCERNING:
-        return LossRow(row, backup)
-    return None
 
 
 def _find_lost_entries(project: Project, snapshot: Snapshot, on_disk: HandoffFile) -> list[LossRow]:

@@ -1,81 +1,83 @@
-"""What became of the files that were uncommitted at the handoff."""
+"""What became of uncommitted work. `drift` reports it, and `restore` brings back what this finds to be gone."""
 
-import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from enum import Enum
-from functools import cached_property, partial
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 
 from sessionloop.base.core import text
-from sessionloop.records.backups.last_stop import read_last_stop
-from sessionloop.records.backups.manifest import Backup, SavedFile
-from sessionloop.records.backups.sources import Copy, find_copies
-from sessionloop.records.handoff.git_state import MOST_DIRTY_FILES, hash_dirty_files
-from sessionloop.records.handoff.model import RecordedState, Status
+from sessionloop.records.backups.dismissals import is_dismissed
+from sessionloop.records.backups.last_stop import is_overtaken, read_stop_id
+from sessionloop.records.backups.manifest import Backup, BackupKind, SavedFile
+from sessionloop.records.backups.sources import Copy, choose_sources, find_copies
+from sessionloop.records.handoff.git_state import MOST_DIRTY_FILES
+from sessionloop.records.handoff.model import HandoffFile, RecordedState, Status
 from sessionloop.records.handoff.own_files import list_uncommitted_work
 from sessionloop.repo.arrival.work import shorten_blob_id
-from sessionloop.repo.git import diffs, quoting, settings, status
-from sessionloop.repo.git.reflog import list_moves
+from sessionloop.repo.git import diffs, quoting, status
 from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project.identity import read_worktree_id
 from sessionloop.repo.project.line import has_worktree, name_worktree
+from sessionloop.repo.project.on_disk import is_plain_path
 from sessionloop.repo.project.project import Project
+from sessionloop.safety.drift.fates import GONE, LOST, SCRATCH_NAME, Fate, Trace, trace_copies
+from sessionloop.safety.drift.search import Search
 from sessionloop.safety.drift.verdict import UNCOMMITTED, Drift, Verdict
 
-# The hash of a file that another tool's handoff lists by name only.
-_UNKNOWN_HASH = "unknown"
-# The contents of at most this many files are compared.
-_MOST_COMPARED = 200
-_MOST_OWN_COMMITS = 30
-_SCRATCH_NAME = (
-    r"(?i)(?:\.(?:log(?:\.\d+)?|tmp|temp|bak|sw[op]|orig|rej|pid|py[co]|out|prof|stackdump)|~)$"
-    r"|(?:^|/)(?:\.DS_Store|Thumbs\.db|\.coverage|core\.\d+|(?:tmp|temp|scratch)\d*(?:\.\w+)?)$"
-    r"|(?:^|/)(?:tmp|scratch|__pycache__|\.\w+_cache)/"
-)
+# What a handoff lists for a file that another tool knew by name only, and for a submodule.
+_NO_HASH = ("unknown", "folder")
 
 
-class Fate(Enum):
-    """Each value introduces its files in a message."""
-
-    VANISHED = "uncommitted work has vanished"
-    DISCARDED = "discarded, then edited again"
-    ELSEWHERE = "uncommitted at the handoff, so they never left that machine"
-    COMMITTED = "committed since"
-    EDITED = "edited further"
-    RENAMED = "renamed"
-    IGNORED = "now ignored"
-    SCRATCH = "scratch files deleted"
-    NEW = "newly changed"
-    SAME = ""
-
-
-class WorkTrace(NamedTuple):
-    """Both are by quoted path. `copies` has what the backups hold of the files that are gone or edited."""
-
-    fates: dict[str, Fate]
-    copies: dict[str, Copy]
-
-    def select(self, *fates: Fate) -> list[str]:
-        return [path for path, fate in self.fates.items() if fate in fates]
+def trace_work(project: Project, handoff_file: HandoffFile, snapshot: Snapshot) -> list[Trace]:
+    """Of the work that this worktree had at the handoff's stop or since, and of what is uncommitted now."""
+    state = handoff_file.handoff.state
+    sources = _choose_own_sources(project, handoff_file, snapshot)
+    traces = trace_backups(project, snapshot, sources)
+    stop = next((source for source in sources if state and source.stop == state.stop_id), None)
+    if state:
+        saved = {trace.path for trace in traces} | {*stop.files, *stop.lost} if stop else set()
+        traces += _trace_listed(project, state, snapshot, stop, saved)
+    known = {*(trace.path for trace in traces), *map(quoting.unquote, state.dirty if state else ())}
+    new = (change.path for change in list_uncommitted_work(project, snapshot) if change.path not in known)
+    traces += [Trace(path, Fate.NEW) for path in new]
+    return list(
+        text.unique(sorted(traces, key=lambda trace: list(Fate).index(trace.fate)), lambda trace: trace.path)
+    )
 
 
-def trace_work(project: Project, state: RecordedState, snapshot: Snapshot) -> WorkTrace:
-    """The fate of each file that was uncommitted at the handoff or is now."""
-    if state.dirty and _is_work_from_here(project, state, snapshot):
-        state = state._replace(worktree="")
-    fates = trace_by_hash(project, state, snapshot)
-    doubtful = {path: state.dirty[path] for path, fate in fates.items() if fate in (Fate.VANISHED, Fate.EDITED)}
-    if not doubtful:
-        return WorkTrace(fates, {})
-    copies = find_copies(project, snapshot, state.stop_id, doubtful)
-    saved = {quoting.unquote(path): copy.file for path, copy in copies.items()}
-    fates = refine_by_content(project, state, snapshot, fates, saved)
-    scratch = [
-        path for path in fates if fates[path] is Fate.VANISHED and _is_scratch(project, state, snapshot, path)
-    ]
-    return WorkTrace(fates | dict.fromkeys(scratch, Fate.SCRATCH), copies)
+def trace_backups(
+    project: Project, snapshot: Snapshot, sources: Sequence[Backup], *, with_accepted: bool = False
+) -> list[Trace]:
+    """Newest first. Of the automatic backups only the newest with work that is gone counts, and only that work."""
+    searches: dict[str | None, Search] = {}
+    seen: set[tuple[str, str]] = set()
+    traces = []
+    has_automatic = False
+    for source in sorted(sources, key=lambda source: source.kind is BackupKind.AUTO):
+        is_automatic = source.kind is BackupKind.AUTO
+        if is_automatic and (has_automatic or is_dismissed(project, source)):
+            continue
+        since = source.head and project.history.resolve(source.head)
+        search = searches.setdefault(since, Search(project, snapshot, since))
+        versions = [
+            (path, file)
+            for path, file in _list_versions(project, source, with_accepted)
+            if (path, file.blob) not in seen
+        ]
+        seen.update((path, file.blob) for path, file in versions)
+        found = trace_copies(
+            project, search, since, [(path, Copy(source.id, file, True)) for path, file in versions]
+        )
+        if is_automatic:
+            found = [trace._replace(fate=Fate.UNWRAPPED) for trace in found if trace.fate in GONE]
+            has_automatic = bool(found)
+        traces += found
+    return sorted(traces, key=lambda trace: -int(trace.copy.backup) if trace.copy else 0)
+
+
+def name_version(path: str, file: SavedFile) -> str:
+    """For the mark that its loss was accepted."""
+    return f"work {file.blob} {path}"
 
 
 def describe_saved_work(backup: Backup) -> RecordedState:
@@ -84,177 +86,112 @@ def describe_saved_work(backup: Backup) -> RecordedState:
     return RecordedState(backup.kind, Status.INCOMPLETE, backup.time, head=backup.head, dirty=dirty)
 
 
-def trace_by_hash(project: Project, state: RecordedState, snapshot: Snapshot) -> dict[str, Fate]:
-    """By quoted path."""
-    hashes = hash_dirty_files(project, snapshot)
-    dirty = {quoting.quote(change.path) for change in snapshot.changes}
-    fates = {path: Fate.NEW for path in hashes if path not in state.dirty}
-    new_contents = {hashes[path] for path in fates} - {status.GONE}
-    no_longer_dirty = {}
-    for path, recorded in state.dirty.items():
-        current = hashes.get(path, recorded)
-        if path in dirty and not _was_deleted_since(recorded, current):
-            fates[path] = _compare_hashes(recorded, current)
-        elif recorded in new_contents:
-            fates[path] = Fate.RENAMED
-        elif project.contains_path(posixpath.dirname(quoting.unquote(path))):
-            no_longer_dirty[quoting.unquote(path)] = recorded
-    return fates | _trace_clean_files(project, state, snapshot.head, no_longer_dirty)
-
-
-def refine_by_content(
-    project: Project,
-    state: RecordedState,
-    snapshot: Snapshot,
-    fates: dict[str, Fate],
-    saved: Mapping[str, SavedFile],
-) -> dict[str, Fate]:
-    """`saved` is what a backup has of the files, by their real paths."""
-    if not saved:
-        return fates
-    from sessionloop.safety.drift.by_content import ContentEvidence
-
-    doubtful = {path: saved[path] for path in _select_doubtful(fates, saved)}
-    unchanged = {quoting.unquote(path) for path, fate in fates.items() if fate is Fate.SAME}
-    evidence = ContentEvidence(
-        project, snapshot, partial(_find_starting_commit, project, state), doubtful, unchanged
-    )
-    refined = dict(fates)
-    suspects = {}
-    for path in doubtful:
-        quoted = quoting.quote(path)
-        if fates[quoted] is Fate.VANISHED and evidence.is_renamed(path):
-            refined[quoted] = Fate.RENAMED
-        elif fates[quoted] is Fate.EDITED and evidence.is_discarded(path):
-            suspects[path] = state.dirty[quoted]
-    # The work may have been committed before the file was edited again, or may belong to another worktree.
-    later = WorkTrace(_trace_clean_files(project, state, snapshot.head, suspects), {})
-    return refined | dict.fromkeys(later.select(Fate.VANISHED), Fate.DISCARDED)
-
-
-def summarize_fates(project: Project, state: RecordedState, snapshot: Snapshot, trace: WorkTrace) -> Drift:
+def summarize_traces(
+    project: Project, state: RecordedState | None, snapshot: Snapshot, traces: list[Trace]
+) -> Drift:
     paths: dict[Fate, list[str]] = defaultdict(list)
-    for path, fate in trace.fates.items():
-        paths[fate].append(path)
-    was = text.count(len(state.dirty), "file")
-    now = text.count(len(list_uncommitted_work(project, snapshot)), "file")
+    for trace in traces:
+        paths[trace.fate].append(quoting.quote(trace.path))
+    uncommitted = len(list_uncommitted_work(project, snapshot))
+    row = partial(Drift, UNCOMMITTED, was=text.count(len(state.dirty) if state else 0, "file"))
     changes = [
-        f"{fate.value}: {text.join_first(paths[fate])}" for fate in Fate if paths[fate] and fate is not Fate.SAME
+        f"{fate.value}: {text.join_first(sorted(paths[fate]))}" for fate in Fate if paths[fate] and fate.value
     ]
-    is_lost = bool(trace.select(Fate.VANISHED, Fate.DISCARDED))
-    if not is_lost and (state.more_dirty or len(list_uncommitted_work(project, snapshot)) > MOST_DIRTY_FILES):
-        message = f"more than {MOST_DIRTY_FILES:,} files are or were uncommitted, and the rest cannot be compared"
-        fix = "commit or ignore them, then run `sessionloop checkpoint`"
-        return Drift(UNCOMMITTED, Verdict.INCONCLUSIVE, was, now, message, fix)
-    if not changes:
-        return Drift(UNCOMMITTED, Verdict.MATCHED, was, now)
-    if not is_lost:
-        return Drift(UNCOMMITTED, Verdict.EXPECTED, was, now, "; ".join(changes))
+    row = partial(row, now=text.count(uncommitted, "file"), message="; ".join(changes))
     from sessionloop.safety.drift.advice import advise_restoring, join_advice
 
-    advice = advise_restoring(project, paths[Fate.VANISHED], paths[Fate.DISCARDED], trace.copies)
-    fix = join_advice(project, advice, UNCOMMITTED)
-    if snapshot.operation:
-        fix = f"git may have put it aside, so end the {snapshot.operation} first; after that, {fix}"
-    return Drift(UNCOMMITTED, Verdict.CONCERNING, was, now, "; ".join(changes), fix)
+    if lost := [trace for trace in traces if trace.fate in LOST]:
+        fix = join_advice(project, advise_restoring(project, _list_copies(lost)), UNCOMMITTED)
+        if snapshot.operation:
+            fix = f"git may have put it aside, so end the {snapshot.operation} first; after that, {fix}"
+        return row(Verdict.CONCERNING, fix=fix)
+    if paths[Fate.UNSAVED]:
+        return row(Verdict.INCONCLUSIVE, fix="look at them yourself, then run `sessionloop checkpoint`")
+    if state and (state.more_dirty or uncommitted > MOST_DIRTY_FILES):
+        message = f"more than {MOST_DIRTY_FILES:,} files are or were uncommitted, and the rest cannot be compared"
+        fix = "commit or ignore them, then run `sessionloop checkpoint`"
+        return row(Verdict.INCONCLUSIVE, message=message, fix=fix)
+    gone = _list_copies([trace for trace in traces if trace.fate in GONE])
+    return row(Verdict.EXPECTED if changes else Verdict.MATCHED, fix="; ".join(advise_restoring(project, gone)))
 
 
-def _is_scratch(project: Project, state: RecordedState, snapshot: Snapshot, quoted_path: str) -> bool:
-    """Whether git never had the file, and either its name says so or only an automatic checkpoint saw it."""
-    if quoted_path not in state.incidental and not re.search(_SCRATCH_NAME, quoted_path):
-        return False
-    return not (snapshot.head and project.history.list_blobs(snapshot.head, quoting.unquote(quoted_path)))
+def _list_copies(traces: list[Trace]) -> list[tuple[str, Copy, bool]]:
+    return [(trace.path, trace.copy, trace.fate is Fate.DISCARDED) for trace in traces if trace.copy]
 
 
-def _select_doubtful(fates: dict[str, Fate], paths: Iterable[str]) -> list[str]:
-    doubtful = [path for path in paths if fates.get(quoting.quote(path)) in (Fate.VANISHED, Fate.EDITED)]
-    return doubtful[:_MOST_COMPARED]
+def _choose_own_sources(project: Project, handoff_file: HandoffFile, snapshot: Snapshot) -> list[Backup]:
+    """Work in another worktree is not lost here, and a stop that has gone on to another branch is that one's."""
+
+    def counts(source: Backup) -> bool:
+        if source.worktree != name_worktree(project.repo) and has_worktree(project.repo, source.worktree):
+            return False
+        if source.kind is not BackupKind.STOP:
+            return True
+        if source.stop == read_stop_id(handoff_file):
+            return source.parent != source.stop or source.branch == snapshot.branch
+        return not is_dismissed(project, source) and is_overtaken(project, snapshot, handoff_file, source)
+
+    return list(filter(counts, choose_sources(project, snapshot, read_stop_id(handoff_file))))
 
 
-def _is_work_from_here(project: Project, state: RecordedState, snapshot: Snapshot) -> bool:
-    """Work is not merely elsewhere if this clone saved it, and no other worktree can still have it."""
-    backup = read_last_stop(project)
-    if backup is None or not backup.stop or backup.stop != state.stop_id or backup.parent == backup.stop:
-        return False
-    return backup.worktree == name_worktree(project.repo) or not has_worktree(project.repo, backup.worktree)
+def _list_versions(project: Project, backup: Backup, with_accepted: bool) -> Iterator[tuple[str, SavedFile]]:
+    for versions in (backup.lost, backup.files, backup.staged):
+        for path, file in versions.items():
+            if not is_plain_path(path) or file.conflicted:
+                continue
+            if with_accepted or not is_dismissed(project, backup, name_version(path, file)):
+                yield path, file
 
 
-def _was_deleted_since(recorded: str, current: str) -> bool:
-    return current == status.GONE and recorded != status.GONE
+def _trace_listed(
+    project: Project, state: RecordedState, snapshot: Snapshot, stop: Backup | None, saved: Collection[str]
+) -> list[Trace]:
+    """The files that the handoff lists, and that its stop's backup does not have here."""
+    listed = {path: hash for path, hash in state.dirty.items() if quoting.unquote(path) not in saved}
+    listed = {path: hash for path, hash in listed.items() if path not in state.incidental and hash not in _NO_HASH}
+    id_length = len(snapshot.head or "")
+    traces = []
+    for path, hash in list(listed.items()):
+        if project.contains_path(quoting.unquote(path).rpartition("/")[0]):
+            if status.hash_file(project.root / quoting.unquote(path), id_length) != hash:
+                continue
+            traces.append(Trace(quoting.unquote(path), Fate.SAME, hash))
+        del listed[path]
+    if not listed:
+        return _tell_committed(snapshot, traces)
+    since = next(filter(None, (name and project.history.resolve(name) for name in (state.head, state.base))), None)
+    is_here = stop is not None or state.worktree in ("", read_worktree_id(project))
+    copies = find_copies(project, snapshot, state.stop_id, listed) if is_here else {}
+    with_copies = [(quoting.unquote(path), copy) for path, copy in copies.items()]
+    traces += trace_copies(project, Search(project, snapshot, since), since, with_copies)
+    hashes = {quoting.unquote(path): hash for path, hash in listed.items() if path not in copies}
+    return _tell_committed(snapshot, traces) + _trace_hashes(project, snapshot, since, hashes, is_here=is_here)
 
 
-def _compare_hashes(recorded: str, current: str) -> Fate:
-    if recorded in (current, _UNKNOWN_HASH):
-        return Fate.SAME
-    return Fate.EDITED
+def _tell_committed(snapshot: Snapshot, traces: list[Trace]) -> list[Trace]:
+    dirty = {change.path for change in snapshot.changes}
+    return [
+        trace._replace(fate=Fate.COMMITTED)
+        if trace.fate is Fate.SAME and not trace.copy and trace.path not in dirty
+        else trace
+        for trace in traces
+    ]
 
 
-def _trace_clean_files(
-    project: Project, state: RecordedState, head: str | None, hashes: dict[str, str]
-) -> dict[str, Fate]:
+def _trace_hashes(
+    project: Project, snapshot: Snapshot, since: str | None, hashes: dict[str, str], *, is_here: bool
+) -> list[Trace]:
+    """With no content, only the very same bytes are evidence."""
     if not hashes:
-        return {}
-    evidence = _LaterCommits(project, state, head, list(hashes))
-    return {quoting.quote(path): evidence.find_fate(path, recorded) for path, recorded in hashes.items()}
-
-
-class _LaterCommits:
-    """What was committed since the handoff, as evidence about files that are no longer uncommitted."""
-
-    def __init__(self, project: Project, state: RecordedState, head: str | None, paths: list[str]) -> None:
-        self._project = project
-        self._id_length = len(head or "")
-        self._is_same_worktree = state.worktree in ("", read_worktree_id(project))
-        self._my_address = settings.read_author(project.repo)[1]
-        self._versions: dict[str, list[diffs.PathVersion]] = defaultdict(list)
-        self._new_blobs: set[str] = set()
-        if head is None:
-            return
-        since = _find_starting_commit(project, state)
-        for version in diffs.list_versions(project.repo, head, since, paths):
-            self._versions[version.path].append(version)
-        if since:
-            blobs = diffs.list_changed(project.repo, since, head).values()
-            self._new_blobs = {shorten_blob_id(blob) for blob in blobs if blob}
-
-    def find_fate(self, path: str, recorded: str) -> Fate:
-        file = self._project.root / path
-        is_same = status.hash_file(file, self._id_length) == recorded
-        if self._was_committed(path, recorded, is_same=is_same):
-            return Fate.COMMITTED
-        if (is_same or file.exists()) and status.is_ignored(self._project.repo, path):
-            return Fate.IGNORED
-        if is_same:
-            return Fate.COMMITTED
-        if self._is_same_worktree:
-            return Fate.VANISHED
-        return Fate.ELSEWHERE
-
-    def _was_committed(self, path: str, recorded: str, *, is_same: bool) -> bool:
-        versions = self._versions[path]
-        if recorded in self._new_blobs or any(shorten_blob_id(version.blob) == recorded for version in versions):
-            return True
-        # Another version of the file is this work carried on, unless it is only a teammate's change to it.
-        if is_same or not self._is_same_worktree:
-            return bool(versions)
-        if any(version.author == self._my_address for version in versions):
-            return True
-        # A forge's squash can have another author, and other people's changes to the same file.
-        return bool(versions) and self._is_in_reflog(path, recorded)
-
-    def _is_in_reflog(self, path: str, recorded: str) -> bool:
-        blobs = (self._project.history.list_blobs(commit, path).get(path) for commit in self._own_commits)
-        return any(blob and shorten_blob_id(blob) == recorded for blob in blobs)
-
-    @cached_property
-    def _own_commits(self) -> list[str]:
-        moves = list_moves(self._project.repo, "HEAD")
-        return [move.new for move in moves if move.message.startswith("commit")][:_MOST_OWN_COMMITS]
-
-
-def _find_starting_commit(project: Project, state: RecordedState) -> str | None:
-    """The recorded commit or, in a clone that lacks it, the one that its branch began from."""
-    for name in (state.head, state.base):
-        if name and (commit := project.history.resolve(name)):
-            return commit
-    return None
+        return []
+    versions = diffs.list_versions(project.repo, snapshot.head, since, list(hashes)) if snapshot.head else []
+    in_commits = {(version.path, shorten_blob_id(version.blob)) for version in versions}
+    traces = []
+    for path, hash in hashes.items():
+        fate = Fate.UNSAVED if is_here else Fate.ELSEWHERE
+        if (path, hash) in in_commits:
+            fate = Fate.COMMITTED
+        elif is_here and re.search(SCRATCH_NAME, path):
+            fate = Fate.EDITED if (project.root / path).exists() else Fate.SCRATCH
+        traces.append(Trace(path, fate, hash))
+    return traces

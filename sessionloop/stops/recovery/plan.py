@@ -3,6 +3,8 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from sessionloop.records.backups.manifest import Backup, SavedFile
+
 
 class RestoreObstacle(Enum):
     """Why a file is not restored."""
@@ -35,6 +37,10 @@ class RestorePlan:
         self.overwrites: dict[str, Write] = {}
         self.left: dict[str, RestoreObstacle] = {}
         self.passed_over: list[str] = []
+        self.staged: dict[str, SavedFile] = {}
+        # The modes of the folders that may have to be made again.
+        self.folders: dict[str, int] = {}
+        self.automatic: Backup | None = None
 
     def add(self, path: str, write: Write, *, loses_nothing: bool) -> None:
         if loses_nothing:

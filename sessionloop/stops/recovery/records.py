@@ -18,10 +18,11 @@ from sessionloop.records.pending import names
 from sessionloop.records.resources.store import RESOURCES_FOLDER, read_resources
 from sessionloop.repo.git import committed
 from sessionloop.repo.project.local_state import LOCAL_FOLDER
+from sessionloop.repo.project.on_disk import Current, is_plain_path
 from sessionloop.repo.project.project import Project
 from sessionloop.stops.recovery.plan import RestoreObstacle, RestorePlan, Write
 from sessionloop.stops.recovery.scope import Scope
-from sessionloop.stops.recovery.worktree import Current, HeadFiles, is_plain_path, read_record
+from sessionloop.stops.recovery.worktree import HeadFiles, read_record
 
 # The local copies of resources, which `resource release` removes along with the file.
 _RESOURCE_COPIES = "resources.json"

@@ -1,5 +1,6 @@
 """restore: bring back what has vanished, and overwrite nothing that exists nowhere else."""
 
+import stat
 from typing import NamedTuple
 
 from sessionloop.base.core.errors import Failure
@@ -7,6 +8,7 @@ from sessionloop.base.formats.textfile import TextFile
 from sessionloop.base.secrets.sanitize import sanitize_text
 from sessionloop.records import inbox
 from sessionloop.records.backups import last_stop, store
+from sessionloop.records.backups.contents import Shelf, read_content
 from sessionloop.records.backups.dismissals import dismiss
 from sessionloop.records.backups.last_stop import StopFate
 from sessionloop.records.backups.manifest import Backup, BackupKind
@@ -16,7 +18,7 @@ from sessionloop.records.handoff.hand_edits import find_dropped_edits
 from sessionloop.records.handoff.model import list_missing_text
 from sessionloop.records.handoff.own_files import is_handoff
 from sessionloop.records.handoff.parse import parse_handoff
-from sessionloop.repo.git import status
+from sessionloop.repo.git import changes, status
 from sessionloop.repo.project.project import Project
 from sessionloop.stops.back_up import take_checked_backup
 from sessionloop.stops.recovery import records
@@ -63,6 +65,9 @@ def restore(project: Project, request: RestoreRequest) -> Restored:
         backup = _settle_overwrites(project, scope, plan, force=request.force)
         _keep_typed_lines(project, plan)
         restored = _write_files(project, plan)
+        _restore_index(project, plan, restored)
+        if plan.automatic and not scope.is_chosen and not scope.paths:
+            _retire_older_backups(project, scope, plan.automatic)
         if scope.is_chosen and any(map(is_handoff, restored)):
             _accept_chosen_handoff(project, scope)
     elsewhere = None
@@ -111,7 +116,7 @@ def _write_files(project: Project, plan: RestorePlan) -> list[str]:
     restored = []
     for path, write in sorted(plan.writes.items(), key=lambda item: item[1].data is not None):
         try:
-            _write_file(project, path, write)
+            _write_file(project, path, write, plan.folders)
             restored.append(path)
         except Failure as failure:
             project.warn(failure.cause)
@@ -119,14 +124,30 @@ def _write_files(project: Project, plan: RestorePlan) -> list[str]:
     return restored
 
 
-def _write_file(project: Project, path: str, write: Write) -> None:
+def _write_file(project: Project, path: str, write: Write, folder_modes: dict[str, int]) -> None:
     if write.mode or write.data is None:
-        write_work(project, path, write)
+        write_work(project, path, write, folder_modes)
         return
     project.write(path, write.data)
     if records.is_resource(path):
         with project.best_effort():
             records.remember_resource(project, path)
+
+
+def _restore_index(project: Project, plan: RestorePlan, restored: list[str]) -> None:
+    for path in plan.staged.keys() & restored if not project.writer.dry_run else ():
+        staged = plan.staged[path]
+        if (data := read_content(project, Shelf.WORK, staged.blob)) is not None and not staged.is_link:
+            with project.best_effort():
+                changes.stage_content(project.repo, path, data, is_executable=bool(staged.mode & stat.S_IXUSR))
+
+
+def _retire_older_backups(project: Project, scope: Scope, used: Backup) -> None:
+    """Otherwise each repeat would go further back, to what was thrown away on purpose."""
+    with project.best_effort():
+        for source in scope.sources:
+            if source.kind is BackupKind.AUTO and int(source.id) < int(used.id):
+                dismiss(project, source)
 
 
 def _accept_chosen_handoff(project: Project, scope: Scope) -> None:

@@ -115,7 +115,10 @@ def _require_saved(project: Project, scope: Scope, path: str) -> None:
 
 def _find_holder(backups: Iterable[Backup], named: str) -> Backup | None:
     for backup in backups:
-        if any(_is_within(path, named) for path in (*backup.files, *backup.records, *backup.left_out)):
+        if any(
+            _is_within(path, named)
+            for path in (*backup.files, *backup.lost, *backup.staged, *backup.records, *backup.left_out)
+        ):
             return backup
     return None
 

@@ -2,46 +2,60 @@
 
 import os
 import stat
+from collections.abc import Collection
 
 from sessionloop.base.core import text
 from sessionloop.records.backups.contents import Shelf, read_content
-from sessionloop.records.backups.last_stop import StopFate, find_common_commit
-from sessionloop.records.backups.manifest import Backup, SavedFile
-from sessionloop.repo.git import committed, merges, quoting
+from sessionloop.records.backups.manifest import Backup, BackupKind, SavedFile
+from sessionloop.records.backups.sources import Copy
+from sessionloop.repo.git import merges, quoting
+from sessionloop.repo.project.on_disk import Current, is_inside, is_plain_path, read_current
 from sessionloop.repo.project.project import Project
-from sessionloop.safety.drift.lines import has_only_gained_lines
-from sessionloop.safety.drift.uncommitted import Fate, describe_saved_work, refine_by_content, trace_by_hash
+from sessionloop.safety.drift.fates import GONE, Fate
+from sessionloop.safety.drift.uncommitted import trace_backups
 from sessionloop.stops.recovery.plan import RestoreObstacle, RestorePlan, Write
 from sessionloop.stops.recovery.scope import Scope
-from sessionloop.stops.recovery.worktree import Current, HeadFiles, is_inside, is_plain_path, read_current
+from sessionloop.stops.recovery.worktree import HeadFiles
+
+_SAFE = (Fate.COMMITTED, Fate.RENAMED, Fate.UNDONE, Fate.ON_A_BRANCH, Fate.REPLACED, Fate.SAME)
 
 
 def plan_work_files(project: Project, scope: Scope, plan: RestorePlan) -> None:
-    owners = _choose_owners(project, scope)
-    head = HeadFiles(project, scope.snapshot, list(filter(is_plain_path, owners)))
-    for source in scope.sources:
-        paths = [path for path in source.files if owners.get(path) is source]
-        differing = [path for path in paths if _needs_judging(project, plan, path, source.files[path])]
-        fates = _trace_fates(project, scope, source, differing)
-        for path in differing:
-            _plan_file(project, scope, plan, head, source, path, fates[path])
-    _report_left_out(project, scope, plan, head, owners)
+    chosen = _choose_versions(project, scope)
+    head = HeadFiles(project, scope.snapshot, list(filter(is_plain_path, chosen)))
+    sources = {source.id: source for source in scope.sources}
+    for path, (fate, copy) in chosen.items():
+        source = sources[copy.backup]
+        if _needs_judging(project, plan, path, copy.file):
+            _plan_file(project, scope, plan, head, source, path, copy.file, fate)
+        if path in plan.writes or path in plan.overwrites:
+            plan.folders = {**source.folders, **plan.folders}
+        if source.kind is BackupKind.AUTO and fate in GONE:
+            plan.automatic = source
+        if path in source.staged and fate in GONE and not head.is_staged(path):
+            plan.staged[path] = source.staged[path]
+    _report_left_out(project, scope, plan, head, chosen)
 
 
-def _choose_owners(project: Project, scope: Scope) -> dict[str, Backup]:
-    """For each path, the newest source that has it. Content goes before a later deletion, which may be the loss."""
-    owners: dict[str, Backup] = {}
+def _choose_versions(project: Project, scope: Scope) -> dict[str, tuple[Fate, Copy]]:
+    """For each path the newest version that is gone, or else the newest. Content goes before a later deletion."""
+    sources = scope.sources
+    if scope.is_chosen:
+        sources = [source._replace(kind=BackupKind.STOP) for source in sources]
+    traces = trace_backups(project, scope.snapshot, sources, with_accepted=scope.is_chosen)
+    versions = [(trace.path, trace.fate, trace.copy) for trace in traces if trace.copy and scope.covers(trace.path)]
+    versions.sort(key=lambda version: (version[1] not in GONE, version[2].file.is_deletion))
+    chosen = {path: (fate, copy) for path, fate, copy in reversed(versions)}
     conflicted = []
-    for source in scope.sources:
+    for source in sources:
         for path, file in source.files.items():
-            if not scope.covers(path):
-                continue
-            if file.conflicted and path not in scope.paths:
+            # A name brings back even what was accepted as gone, or had conflict markers.
+            if path not in chosen and (path in scope.paths or not is_plain_path(path)):
+                chosen[path] = (Fate.VANISHED, Copy(source.id, file, True))
+            elif path not in chosen and file.conflicted and scope.covers(path):
                 conflicted.append(path)
-            elif path not in owners or owners[path].files[path].is_deletion:
-                owners[path] = source
-    _warn_of_conflicted(project, [path for path in conflicted if path not in owners])
-    return owners
+    _warn_of_conflicted(project, conflicted)
+    return chosen
 
 
 def _warn_of_conflicted(project: Project, paths: list[str]) -> None:
@@ -65,25 +79,16 @@ def _has_content(current: Current, saved: SavedFile) -> bool:
     return current.has_blob(saved.blob) and stat.S_ISLNK(current.mode) == saved.is_link
 
 
-def _trace_fates(project: Project, scope: Scope, source: Backup, paths: list[str]) -> dict[str, Fate]:
-    if not paths:
-        return {}
-    state = describe_saved_work(source)
-    by_hash = trace_by_hash(project, state, scope.snapshot)
-    by_content = refine_by_content(project, state, scope.snapshot, by_hash, source.files)
-    fates = {path: by_content.get(quoting.quote(path), Fate.VANISHED) for path in paths}
-    if scope.stop_fate is StopFate.ELSEWHERE:
-        # The stop went on to another branch, and so did whatever was committed there.
-        since = find_common_commit(project, scope.snapshot, source)
-        moved = committed.list_later_blobs(project.repo, None, since, paths, on_any_branch=True)
-        fates |= {path: Fate.COMMITTED for path in paths if path in moved}
-    return fates
-
-
 def _plan_file(
-    project: Project, scope: Scope, plan: RestorePlan, head: HeadFiles, source: Backup, path: str, fate: Fate
+    project: Project,
+    scope: Scope,
+    plan: RestorePlan,
+    head: HeadFiles,
+    source: Backup,
+    path: str,
+    saved: SavedFile,
+    fate: Fate,
 ) -> None:
-    saved = source.files[path]
     current = read_current(project.root / path)
     is_named = path in scope.paths
     if _has_content(current, saved):
@@ -94,26 +99,27 @@ def _plan_file(
     data = read_content(project, Shelf.WORK, saved.blob)
     if not is_named and (_is_carried_on(fate, data, current) or _is_merged_in(project, saved, data, current)):
         plan.passed_over.append(path)
-    elif obstacle := _find_obstacle(source, path, data, current):
+    elif obstacle := _find_obstacle(source, path, saved, data, current):
         plan.left[path] = obstacle
     else:
         _add_write(project, plan, head, path, Write(data, saved.mode), saved, current)
 
 
 def _is_carried_on(fate: Fate, saved: bytes | None, current: Current) -> bool:
-    if fate in (Fate.COMMITTED, Fate.RENAMED):
-        return True
-    if fate in (Fate.VANISHED, Fate.DISCARDED) or saved is None or current.data is None:
-        return False
-    return has_only_gained_lines(saved, current.data)
+    if fate in _SAFE or fate in GONE or saved is None or current.data is None:
+        return fate in _SAFE
+    remaining = iter(current.data.splitlines())
+    return b"\0" not in saved and all(line in remaining for line in saved.splitlines())
 
 
 def _is_merged_in(project: Project, saved: SavedFile, data: bytes | None, current: Current) -> bool:
     return current.data is not None and _merge_with_commits(project, saved, Write(data), current) == current.data
 
 
-def _find_obstacle(source: Backup, path: str, data: bytes | None, current: Current) -> RestoreObstacle | None:
-    if data is None and not source.files[path].is_deletion:
+def _find_obstacle(
+    source: Backup, path: str, saved: SavedFile, data: bytes | None, current: Current
+) -> RestoreObstacle | None:
+    if data is None and not saved.is_deletion:
         return RestoreObstacle.DAMAGED
     # A folder may yet go, if the backup has its files as deleted.
     if stat.S_ISDIR(current.mode) and not any(other.startswith(f"{path}/") for other in source.files):
@@ -130,7 +136,7 @@ def _add_write(
     saved: SavedFile,
     current: Current,
 ) -> None:
-    loses_nothing = stat.S_ISDIR(current.mode) or head.can_replace(path, current)
+    loses_nothing = stat.S_ISDIR(current.mode) or head.can_replace(path, current) or _is_base(current, saved)
     if loses_nothing and head.get_blob(path) not in ("", saved.base):
         if merged := _merge_with_commits(project, saved, write, current):
             write = write._replace(data=merged)
@@ -147,15 +153,22 @@ def _merge_with_commits(project: Project, saved: SavedFile, write: Write, curren
     versions = [data for data in (base, current.data, write.data) if data and b"\0" not in data]
     if saved.is_link or len(versions) < 3:
         return None
-    # Latin-1 carries any bytes through unchanged.
-    merged, is_clean = merges.merge_text(project.repo, *(data.decode("latin-1") for data in versions))
-    if is_clean:
-        return merged.encode("latin-1")
-    return None
+    # Git may have checked the file out with CRLF, and Latin-1 carries any bytes through unchanged.
+    is_crlf = versions[1].count(b"\r\n") == versions[1].count(b"\n") > 0
+    sides = [data.replace(b"\r\n", b"\n") if is_crlf else data for data in versions]
+    merged, is_clean = merges.merge_text(project.repo, *(data.decode("latin-1") for data in sides))
+    if not is_clean:
+        return None
+    return (merged.replace("\n", "\r\n") if is_crlf else merged).encode("latin-1")
+
+
+def _is_base(current: Current, saved: SavedFile) -> bool:
+    """HEAD does not list a submodule's files. One that is as the submodule's commit had it loses nothing."""
+    return bool(saved.base) and current.has_blob(saved.base)
 
 
 def _report_left_out(
-    project: Project, scope: Scope, plan: RestorePlan, head: HeadFiles, owners: dict[str, Backup]
+    project: Project, scope: Scope, plan: RestorePlan, head: HeadFiles, owners: Collection[str]
 ) -> None:
     """A file that no backup could take is named if it is asked for, or is gone."""
     omissions = {path: why for source in scope.sources for path, why in source.left_out.items()}

@@ -1,34 +1,20 @@
-"""Looking at files and writing them as they are: a link is a link here, and is never followed."""
+"""What HEAD has of some files, and writing them as they were: a link is a link, and is never followed."""
 
 import os
 import stat
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import NamedTuple
+from pathlib import Path, PurePosixPath
 
 from sessionloop.base.core import files
 from sessionloop.base.core.errors import Failure, WriteFailed
-from sessionloop.repo.git import committed, ids
+from sessionloop.repo.git import committed
 from sessionloop.repo.git.snapshot import Snapshot
+from sessionloop.repo.project.on_disk import Current, is_inside, read_current
 from sessionloop.repo.project.project import Project
 from sessionloop.stops.recovery.plan import Write
 
 _TEMPORARY_NAME = f".restore{files.TEMPORARY_SUFFIX}"
-
-
-class Current(NamedTuple):
-    """A path as it is now. `mode` is 0 if nothing is there, and `data` is None if it has no content to read."""
-
-    mode: int = 0
-    data: bytes | None = None
-
-    @property
-    def is_missing(self) -> bool:
-        return not self.mode
-
-    def has_blob(self, blob: str) -> bool:
-        return self.data is not None and ids.hash_object("blob", len(self.data), self.data, len(blob)) == blob
 
 
 class HeadFiles:
@@ -37,7 +23,7 @@ class HeadFiles:
     def __init__(self, project: Project, snapshot: Snapshot, paths: Sequence[str]) -> None:
         self._project = project
         self._entries = committed.list_tree_entries(project.repo, snapshot.head, paths)
-        self._changed = {change.path for change in snapshot.changes}
+        self._changed = {change.path: change for change in snapshot.changes}
 
     def get_blob(self, path: str) -> str:
         """Empty if HEAD lacks the path."""
@@ -53,6 +39,9 @@ class HeadFiles:
 
     def is_changed(self, path: str) -> bool:
         return path in self._changed
+
+    def is_staged(self, path: str) -> bool:
+        return path in self._changed and self._changed[path].has_staged_changes
 
     def can_replace(self, path: str, current: Current) -> bool:
         """Whether the file is missing, or is as HEAD has it.
@@ -75,29 +64,6 @@ class HeadFiles:
         return False
 
 
-def is_plain_path(path: str) -> bool:
-    """Whether git could list this path."""
-    return "\0" not in path and not any(part.lower() in ("", ".", "..", ".git") for part in path.split("/"))
-
-
-def is_inside(project: Project, path: str) -> bool:
-    """Whether the path is in the worktree and outside git's folder, with no link on the way to it."""
-    folder = (project.root / path).parent
-    return is_plain_path(path) and os.path.realpath(folder) == str(folder)
-
-
-def read_current(file: Path) -> Current:
-    try:
-        mode = file.lstat().st_mode
-    except OSError:
-        return Current()
-    with suppress(Failure, OSError):
-        if stat.S_ISLNK(mode):
-            return Current(mode, os.fsencode(os.readlink(file)))
-        return Current(mode, files.read(file))
-    return Current(mode)
-
-
 def read_record(project: Project, path: str) -> Current:
     """One of our own files. It may be a link to another file, or be hidden by a sparse checkout."""
     current = read_current(project.path(path).resolve())
@@ -106,17 +72,17 @@ def read_record(project: Project, path: str) -> Current:
     return current
 
 
-def write_work(project: Project, path: str, write: Write) -> None:
+def write_work(project: Project, path: str, write: Write, folder_modes: Mapping[str, int]) -> None:
     """A kill leaves the file wholly old or wholly new. The caller holds the lock."""
     if not project.writer.dry_run:
         try:
-            _replace(project, path, write)
+            _replace(project, path, write, folder_modes)
         except OSError as error:
             raise WriteFailed(path, error.strerror or str(error)) from error
     project.writer.paths.append(path)
 
 
-def _replace(project: Project, path: str, write: Write) -> None:
+def _replace(project: Project, path: str, write: Write, folder_modes: Mapping[str, int]) -> None:
     file = project.root / path
     # A link that this same restore has written may now lie on the way.
     if not is_inside(project, path):
@@ -125,7 +91,11 @@ def _replace(project: Project, path: str, write: Write) -> None:
         files.remove(file)
         _remove_empty_folders(project, file.parent)
         return
-    file.parent.mkdir(parents=True, exist_ok=True)
+    for folder in reversed(PurePosixPath(path).parents):
+        if not (project.root / folder).is_dir():
+            (project.root / folder).mkdir()
+            if str(folder) in folder_modes:
+                (project.root / folder).chmod(folder_modes[str(folder)] | stat.S_IRWXU)
     # The backup still has the content, so a restore of thousands of files need not wait for the disk each time.
     temporary = file.with_name(_TEMPORARY_NAME)
     temporary.unlink(missing_ok=True)

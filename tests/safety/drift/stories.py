@@ -71,7 +71,8 @@ ORDINARY = {
         "echo x > debug.log; echo y > app.py.orig; w; rm debug.log app.py.orig", "scratch"
     ),
     "a file that only a hook saw is deleted": Story(
-        "w; code try; echo '{}' | sessionloop hook claude compact; rm try.py", "scratch files deleted: try.py"
+        "w; code try; echo '{}' | sessionloop hook claude compact; rm try.py",
+        "`sessionloop restore` brings it back",
     ),
     "work moved to another file": Story("code fill; save; w --commit; git mv fill.py filler.py; save"),
     "work rewritten": Story("code fill; save; w --commit; echo 'def fill(): pass' > fill.py; save"),
@@ -100,6 +101,21 @@ ORDINARY = {
     "merged with work that was uncommitted at the wrap": Story(
         "seq 30 > list; save; git push -q; feat; echo mine >> list; w --commit; save; git push -q;"
         "mate 'sed -i 1d list'; squash; on_main"
+    ),
+    "own revert": Story(
+        "feat; w --commit; git rm -q fill.py; save Undo", "you reverted the recorded work in fill.py"
+    ),
+    "own revert, squashed on the forge": Story(
+        "code fill; save; w --commit; git push -q; git switch -qc feat; git rm -q fill.py; save Undo;"
+        "git push -qu origin feat; squash; on_main"
+    ),
+    "reverted, and landed again with a change": Story(
+        "echo 'TTL = None' > cache.py; save; w --commit; git push -q; mate 'git rm -q cache.py'; git pull -q;"
+        "echo 'TTL = 300' > cache.py; save"
+    ),
+    "reset, and something else in its place": Story(
+        "code fill; save; w; git reset -q --hard HEAD~1; echo other > fill.py;git add fill.py; git commit -qm Save",
+        "other text stands in place of the work in fill.py",
     ),
     "own force-push": Story("feat; code more; save; git push -q; git push -qf origin HEAD~1:feat; w"),
 }
@@ -160,7 +176,8 @@ TROUBLE = {
         ("def fill",),
     ),
     "the branch's work reverted in one commit": Story(
-        "feat; sed -i s/=3/=5/ fill.py; save; w --commit; git rm -q fill.py; save Undo",
+        "feat; sed -i s/=3/=5/ fill.py; save; w --commit; git push -q;"
+        "mate 'git switch -q feat; git rm -q fill.py; save Undo; git push -q; git switch -q main'; git pull -q",
         "reverted",
         ("history",),
         ("retries=5",),
@@ -168,18 +185,28 @@ TROUBLE = {
     "reset": Story(
         "code fill; save; w; git reset -q --hard HEAD~1", "missing from fill.py", ("history",), ("def fill",)
     ),
-    "reset, and something else in its place": Story(
-        "code fill; save; w; git reset -q --hard HEAD~1; echo other > fill.py;git add fill.py; git commit -qm Save",
-        "missing from fill.py",
+    "one file of a commit reverted, along with other work": Story(
+        "code fill; echo 'allow(user)' >> load.py; save; w --commit; git push -q;"
+        "mate 'git checkout -q $(git log -2 --format=%H load.py | tail -1) load.py;"
+        "code theirs'; git pull -q",
+        "reverted the recorded work in load.py",
         ("history",),
+        ("allow(user)", "def theirs", "def fill"),
+    ),
+    "a binary file reverted": Story(
+        "printf 'old\\0' > logo; save; w --commit; printf 'new logo\\0' > logo; save; w --commit; git push -q;"
+        "mate \"printf 'old\\0' > logo\"; git pull -q",
+        "reverted the recorded work in logo",
+        ("history",),
+        ("new logo",),
     ),
     "discarded": Story("code fill; w; rm fill.py", "vanished", ("uncommitted",), ("def fill",)),
     "stashed": Story(
         "w --commit; echo mine >> load.py; w; git stash -q", "is in stash@{0}", ("uncommitted",), ("mine",)
     ),
     "reverted, with an edit in the way": Story(
-        "seq 30 > list; save; git push -q; feat; echo mine >> list; save; w --commit;"
-        "git revert --no-edit $(git log -1 --format=%H list);"
+        "seq 30 > list; save; w --commit; echo mine >> list; save; w --commit; git push -q;"
+        "mate 'seq 30 > list'; git pull -q;"
         "sed -i 1s/.*/later/ list",
         "reverted",
         ("history",),
@@ -232,7 +259,7 @@ TROUBLE_IN_ROOT = {
 
 NOTICES = {
     "named file deleted": Story(
-        "w --commit; git push -q; mate 'git rm -q load.py'; git pull -q",
+        "w --commit; code more; save; w --commit; git push -q; mate 'git rm -q load.py'; git pull -q",
         "load.py, which a next step names, was deleted by",
     ),
     "named file renamed": Story(

@@ -23,7 +23,7 @@ def saved(repo):
     "script, message",
     [
         ("git checkout app.py; echo 'debug = 1' >> app.py", "discarded, then edited again: app.py"),
-        ("echo 'import sys' > src/new.py", "discarded, then edited again: src/new.py"),
+        (": > src/new.py", "discarded, then edited again: src/new.py"),
         ("git checkout app.py; git mv app.py main.py", "vanished: app.py"),
         ("rm src/new.py; echo unrelated > other.py", "vanished: src/new.py"),
     ],
@@ -37,9 +37,13 @@ def test_lost_work_is_concerning(saved, script, message):
 @pytest.mark.parametrize(
     "script, message",
     [
-        ("git checkout app.py; echo 'cache_keys = [tenant_id, user]' >> app.py", "edited further: app.py"),
+        ("echo 'import sys' > src/new.py", "edited further: src/new.py"),
+        (
+            """tr -d ' ' < src/new.py | sed 's/(name)/(\\n name,\\n)/' > fill.py; rm src/new.py""",
+            "renamed: src/new.py",
+        ),
         ("sed -i.bak 's/cache_key.*/wholly = different/' app.py", "edited further: app.py"),
-        ("git commit -qam Work; git show HEAD~:app.py > app.py; echo x >> app.py", "edited further: app.py"),
+        ("git commit -qam Work; git show HEAD~:app.py > app.py; echo x >> app.py", "committed since: app.py"),
         (
             "grep cache app.py > keys.py; git checkout app.py; echo 'import keys' >> app.py",
             "edited further: app.py",
@@ -94,5 +98,5 @@ def test_the_work_of_a_removed_worktree_has_vanished(repo, tmp_path):
 def test_a_file_that_no_backup_has_is_said_to_have_none(repo):
     repo.write("leak.py", fake_github_token())
     sh(repo, "sessionloop checkpoint; rm leak.py")
-    fix = find_row(repo, "uncommitted")["fix"]
-    assert "no backup has leak.py" in fix and "restore" not in fix
+    row = find_row(repo, "uncommitted")
+    assert row["verdict"] == "inconclusive" and "no backup has them to compare with: leak.py" in row["message"]

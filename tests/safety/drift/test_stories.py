@@ -98,8 +98,9 @@ def test_a_stash_and_a_switch_are_one_finding(repo, tell, flag, start, layout):
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("way_out", ["fix", "accept"])
-def test_a_last_commit_that_missed_the_squash_is_named(repo, tell, layout, way_out):
-    tell("w --commit; git push -q; feat; code late; save; w --commit; squash; on_main", layout)
+@pytest.mark.parametrize("late", ["code late; save; w --commit", "w --commit; code late; save"])
+def test_a_last_commit_that_missed_the_squash_is_named(repo, tell, layout, way_out, late):
+    tell(f"w --commit; git push -q; feat; {late}; squash; on_main; w --commit", layout)
     [row] = list_findings(repo)
     assert row["message"] == "feat was deleted, and main lacks its work in late.py"
     if way_out == "fix":
@@ -140,11 +141,6 @@ def test_a_notice_stands_above_the_commits_and_passes_strict(repo, tell):
     assert repo.json("drift", "--strict")["ok"] and repo.json("drift")["notices"][0]["kind"] == "trunk"
 
 
-def test_a_tracked_file_that_only_a_hook_saw_still_counts(repo, tell):
-    tell("w; echo mine >> load.py; echo '{}' | sessionloop hook claude compact; git checkout -q load.py")
-    assert repo.verdicts()["uncommitted"] == "concerning"
-
-
 def test_more_dirty_files_than_are_tracked_is_no_match(repo, monkeypatch):
     for module in ("records.handoff.git_state", "safety.drift.uncommitted"):
         monkeypatch.setattr(f"sessionloop.{module}.MOST_DIRTY_FILES", 3)
@@ -154,7 +150,8 @@ def test_more_dirty_files_than_are_tracked_is_no_match(repo, monkeypatch):
     assert repo.verdicts()["uncommitted"] == "inconclusive"
     (repo.path / "data/4").unlink()
     (repo.path / "data/3").unlink()
-    assert repo.verdicts()["uncommitted"] == "inconclusive"
+    assert repo.verdicts()["uncommitted"] == "concerning"
+    repo.ok("restore")
     repo.commit("Data")
     repo.ok("checkpoint")
     assert repo.verdicts()["uncommitted"] == "matched"

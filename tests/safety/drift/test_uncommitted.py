@@ -13,7 +13,11 @@ import pytest
         ("git checkout app.py", "concerning"),
         ("git stash", "concerning"),
         ("rm new.py", "concerning"),
-        ("echo theirs > app.py; git commit -qam Theirs --author 'B <b@example.invalid>'", "concerning"),
+        ("echo theirs > app.py; git commit -qam Theirs", "expected"),
+        ("git checkout app.py; echo typo >> app.py; git commit -qam Typo", "concerning"),
+        ("git switch -qc other; git commit -qam Work; git switch -q main", "expected"),
+        ("git commit -qam Work; git revert --no-edit HEAD", "expected"),
+        ("git commit -qam Work; git reset -q --hard HEAD^", "concerning"),
     ],
 )
 def test_what_became_of_uncommitted_work(repo, script, verdict):

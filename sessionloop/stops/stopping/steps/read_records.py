@@ -41,10 +41,11 @@ from sessionloop.repo.project.line import find_line
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import find_fork_point, is_on_trunk, writes_pending
 from sessionloop.safety.drift.commits import compare_history, judge_carried_losses
+from sessionloop.safety.drift.fates import LOST, Fate
 from sessionloop.safety.drift.since_backup import list_losses
 from sessionloop.safety.drift.stashed import is_stashed
-from sessionloop.safety.drift.uncommitted import Fate, summarize_fates, trace_work
-from sessionloop.safety.drift.verdict import Drift, Verdict
+from sessionloop.safety.drift.uncommitted import summarize_traces, trace_work
+from sessionloop.safety.drift.verdict import HISTORY, Drift, Verdict
 from sessionloop.stops.waiting import Waiting, read_waiting
 
 
@@ -64,7 +65,7 @@ class GitFacts(NamedTuple):
 
     `lost_history` is set if the last handoff's own commits are not here. If the user only `stands_elsewhere`, its
     branch still has them. `standing` are the losses that the new handoff will show too. `vanished_copies` is what a
-    backup has of the lost files that were not edited again. `reach` is for the stop's backup.
+    backup has of the lost files. That, `reach` and `lost_branches` are for the stop's backup.
     """
 
     state: RecordedState
@@ -76,6 +77,7 @@ class GitFacts(NamedTuple):
     standing: tuple[Drift, ...] = ()
     vanished_copies: dict[str, SavedFile] = {}
     reach: int = 0
+    lost_branches: tuple[str, ...] = ()
 
     def list_warnings(self) -> list[str]:
         return [f"drift still stands: {row.message} ({row.fix})" for row in self.standing]
@@ -105,7 +107,7 @@ class StopRecords(NamedTuple):
 
     def request_backup(self, snapshot: Snapshot, stop: str) -> BackupRequest:
         request = BackupRequest(BackupKind.STOP, snapshot, stop, parent=self.stop_id, reach=self.git.reach)
-        return request._replace(carried=self.git.vanished_copies)
+        return request._replace(carried=self.git.vanished_copies, lost_branches=self.git.lost_branches)
 
 
 def read_preview(project: Project, request: StopRequest) -> Preview:
@@ -161,16 +163,20 @@ def _read_git_facts(project: Project, snapshot: Snapshot, old: RecordedState | N
         if not history.is_elsewhere and kind is StopKind.WRAP and old.head and old.head not in carried:
             lost = LostWork(old.stop_id, old.head, old.branch, old.base, old.work, old.commits)
             facts = facts._replace(state=state._replace(lost=(*state.lost, lost)))
-    return _add_vanished_files(project, snapshot, old, facts)
+    return facts
 
 
 def _rescue_lost_notes(project: Project, snapshot: Snapshot, on_disk: HandoffFile, git: GitFacts) -> GitFacts:
     """Whoever stops now may have dropped the last stop on purpose, so its notes go to the journal alone."""
     lost = find_lost_notes(project, snapshot, on_disk)
     for row, backup, entries in list_losses(project, snapshot, on_disk, lost):
-        project.warn(f"{row.message}; {show_command('sessionloop restore --backup', backup.id)} still has it")
+        restore = f"{show_command('sessionloop restore --backup', backup.id)} still has it"
+        project.warn(f"{row.message}; {restore if entries else row.fix}")
         if entries:
             git = git._replace(reach=max(git.reach, measure_reach(project, backup)))
+        elif row.name == HISTORY:
+            git = git._replace(lost_branches=(*git.lost_branches, backup.stop))
+    git = _add_vanished_files(project, snapshot, lost.handoff_file if lost else on_disk, git)
     if lost is None:
         return git
     inbox.keep_for_journal(project, lost.list_missing_text(on_disk.handoff))
@@ -182,8 +188,7 @@ def _rescue_lost_notes(project: Project, snapshot: Snapshot, on_disk: HandoffFil
         # On its own branch it stays the last stop.
         with project.best_effort():
             dismiss(project, lost.backup)
-    state = lost.handoff_file.handoff.state
-    return _add_vanished_files(project, snapshot, state, git) if state else git
+    return git
 
 
 def _choose_recorded_commits(project: Project, progress: Progress, old: RecordedState | None) -> tuple[str, ...]:
@@ -230,22 +235,23 @@ def _find_branch_start(project: Project, head: str, old: RecordedState | None) -
     return start
 
 
-def _add_vanished_files(project: Project, snapshot: Snapshot, old: RecordedState, facts: GitFacts) -> GitFacts:
-    if not old.dirty:
+def _add_vanished_files(project: Project, snapshot: Snapshot, on_disk: HandoffFile, facts: GitFacts) -> GitFacts:
+    old = on_disk.handoff.state
+    traces = trace_work(project, on_disk, snapshot)
+    unwrapped = [trace for trace in traces if trace.fate is Fate.UNWRAPPED and trace.copy]
+    if unwrapped and unwrapped[0].copy and facts.state.kind is StopKind.WRAP:
+        paths = text.join_first([quoting.quote(trace.path) for trace in unwrapped])
+        command = show_command("sessionloop restore --backup", unwrapped[0].copy.backup)
+        project.warn(f"an automatic backup had work in {paths} that is gone; {command} still has it")
+    lost = [trace for trace in traces if trace.fate in LOST]
+    hashes = {quoting.quote(trace.path): trace.hash for trace in lost}
+    if not lost:
         return facts
-    kind = facts.state.kind
-    trace = trace_work(project, old, snapshot)
-    lost = trace.select(Fate.VANISHED, Fate.DISCARDED)
-    if not lost or (kind is StopKind.WRAP and is_stashed(project, old, lost)):
+    if old and facts.state.kind is StopKind.WRAP and is_stashed(project, old._replace(dirty=hashes), list(hashes)):
         return facts
-    copies = {path: trace.copies[path] for path in lost if path in trace.copies}
+    worktree = facts.state.worktree or (old.worktree if old else "") or read_worktree_id(project)
     return facts._replace(
-        state=facts.state._replace(
-            dirty=facts.state.dirty | {path: old.dirty[path] for path in lost},
-            worktree=facts.state.worktree or old.worktree,
-        ),
-        standing=(*facts.standing, summarize_fates(project, old, snapshot, trace)),
-        vanished_copies={
-            quoting.unquote(path): copy.file for path, copy in copies.items() if trace.fates[path] is Fate.VANISHED
-        },
+        state=facts.state._replace(dirty=facts.state.dirty | hashes, worktree=worktree),
+        standing=(*facts.standing, summarize_traces(project, old, snapshot, traces)),
+        vanished_copies={trace.path: trace.copy.file for trace in lost if trace.copy},
     )
