@@ -21,7 +21,9 @@ from sessionloop.install.trust import list_commands, select_waiting
 from sessionloop.records import inbox
 from sessionloop.records.backups import folders, store
 from sessionloop.records.handoff.file import read_handoff
+from sessionloop.records.handoff.left_out import describe_left_out, is_handoff_ignored, list_left_out
 from sessionloop.records.handoff.model import Problem
+from sessionloop.records.handoff.root_file import locate_root_file
 from sessionloop.records.journal.file import locate_journal
 from sessionloop.records.ledger.query import read_decisions
 from sessionloop.records.pending import folder
@@ -55,6 +57,7 @@ def examine_setup(project: Project) -> tuple[Diagnosis, ...]:
         "config": _examine_config,
         "layout": _examine_layout,
         "records": _examine_records,
+        "ignored": _examine_ignored,
         "backups": _examine_backups,
         "pre-push": _examine_hook,
         "merge driver": _examine_merge_driver,
@@ -132,6 +135,13 @@ def _examine_records(project: Project) -> Iterator[Diagnosis]:
     if handoff_file.problem is Problem.CONFLICTED:
         fix = "run `sessionloop resolve`"
     yield Diagnosis("handoff", "note", f"{handoff_file.path}: {handoff_file.describe_problem()}", fix)
+
+
+def _examine_ignored(project: Project) -> Iterator[Diagnosis]:
+    if paths := list_left_out(project):
+        yield Diagnosis("ignored", "note", *describe_left_out(project, paths))
+    if is_handoff_ignored(project):
+        yield Diagnosis("ignored", "ok", f"{locate_root_file(project)} stays in this clone, since git ignores it")
 
 
 def _examine_backups(project: Project) -> Iterator[Diagnosis]:

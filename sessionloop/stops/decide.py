@@ -7,10 +7,13 @@ from sessionloop.records.backups.manifest import BackupKind
 from sessionloop.records.backups.saved_versions import find_lost
 from sessionloop.records.backups.sources import list_recent
 from sessionloop.records.backups.take import BackupRequest
+from sessionloop.records.handoff.left_out import warn_of_left_out
 from sessionloop.records.ledger.decide import DecideRequest, DecideResult, decide
 from sessionloop.records.ledger.decision import Decision
 from sessionloop.repo.git import status
 from sessionloop.repo.git.snapshot import Snapshot
+from sessionloop.repo.project.ignored import is_ignored
+from sessionloop.repo.project.layout import Layout
 from sessionloop.repo.project.project import Project
 from sessionloop.stops.back_up import back_up
 
@@ -21,6 +24,9 @@ def decide_and_back_up(project: Project, request: DecideRequest) -> DecideResult
         result = decide(project, request, lambda: _list_lost_decisions(project, wait_for_snapshot))
         with project.best_effort():
             back_up(project, BackupRequest(BackupKind.DECIDE, wait_for_snapshot()))
+    with project.best_effort():
+        if project.layout is not Layout.PRIVATE and is_ignored(project, result.path):
+            warn_of_left_out(project, [result.path])
     return result
 
 

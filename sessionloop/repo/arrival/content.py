@@ -80,11 +80,11 @@ def _find_files_with_lost_lines(
         anywhere = set().union(*diffs.diff_lines_of_each_commit(repo, base, head, []).values())
         arrived |= dict.fromkeys(absent, anywhere)
     return [
-        path for path in paths if not wanted.get(path) or not _have_arrived(wanted[path], arrived.get(path, set()))
+        path for path in paths if not wanted.get(path) or not have_arrived(wanted[path], arrived.get(path, set()))
     ]
 
 
-def _have_arrived(wanted: set[bytes], arrived: set[bytes]) -> bool:
+def have_arrived(wanted: set[bytes], arrived: set[bytes]) -> bool:
     """A formatter may have changed their quotes, commas and spacing."""
     if wanted <= arrived:
         return True

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 
-from sessionloop.repo.git import objects, program, sparse_checkout
+from sessionloop.repo.git import objects, program, sparse_checkout, status
 from sessionloop.repo.git.discover import Repo
 
 
@@ -32,8 +32,8 @@ def stage_content(repo: Repo, path: str, data: bytes, *, is_executable: bool) ->
 
 def commit_only(repo: Repo, paths: Sequence[str], message: str) -> None:
     """Commit these paths, and leave whatever else is staged as it is."""
-    present = [path for path in paths if os.path.lexists(repo.root / path)]
-    if present:
-        # `commit --only` refuses a path that git has never heard of.
-        stage(repo, present, "--intent-to-add")
+    # `commit --only` refuses a path that git has never heard of, and `add` even a known one in an ignored folder.
+    known = set(status.list_tracked(repo, paths))
+    if new := [path for path in paths if path not in known and os.path.lexists(repo.root / path)]:
+        stage(repo, new, "--intent-to-add")
     program.act(repo, "commit", "--quiet", "--only", "-m", message, *program.limit_to_paths(paths))

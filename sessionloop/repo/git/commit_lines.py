@@ -1,6 +1,7 @@
 """What commits did to some files, and what tells one commit again after an amend or a rebase."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from sessionloop.repo.git import diffs, program, raw, refs
 from sessionloop.repo.git.discover import Repo
@@ -31,6 +32,23 @@ def find_lines(repo: Repo, commit: str, lines: Sequence[bytes]) -> list[bytes]:
     """Each line of the commit's files that has one of these in it."""
     child = program.start(repo, ["grep", "-hIF", "--no-line-number", "--no-column", "-f-", commit], has_input=True)
     return program.finish(child, b"\n".join(lines) + b"\n", ok=(0, 1)).split(b"\n")
+
+
+class SignedCommit(NamedTuple):
+    """`author` is an address in lower case. The `signature` is as in `list_signatures`."""
+
+    id: str
+    parent: str | None
+    author: str
+    signature: str
+
+
+def list_commits_only_in(repo: Repo, tip: str, others: Sequence[str]) -> list[SignedCommit]:
+    """Those that `tip` has and none of the others has, oldest first, without merges."""
+    revisions = "".join(f"{line}\n" for line in (tip, *(f"^{other}" for other in others))).encode()
+    log = ["log", "--stdin", "-z", "--no-merges", "--topo-order", "--reverse", "--format=%H%n%P%n%ae%n%ae %at %s"]
+    rows = (record.split("\n", 3) for record in program.split_fields(program.run(repo, *log, stdin=revisions)))
+    return [SignedCommit(id, parent or None, author.lower(), signature) for id, parent, author, signature in rows]
 
 
 def list_signatures(repo: Repo, tip: str, since: str, paths: Sequence[str]) -> dict[str, str]:

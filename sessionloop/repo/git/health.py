@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from sessionloop.base.core.errors import Failure
-from sessionloop.repo.git import program
+from sessionloop.repo.git import objects, program
 from sessionloop.repo.git.discover import Repo
 
 # The first with `diff --no-relative`.
@@ -25,6 +25,4 @@ def require_usable_git(repo: Repo) -> str:
 
 
 def list_missing_objects(repo: Repo, ids: Sequence[str]) -> list[str]:
-    answer = program.run(repo, "cat-file", "--batch-check", stdin="".join(f"{id}\n" for id in ids).encode())
-    lines = answer.decode().splitlines()
-    return [line.removesuffix(" missing") for line in lines if line.endswith(" missing")]
+    return [id for id in ids if objects.read_object(repo, id) is None]

@@ -39,6 +39,7 @@ class Move(NamedTuple):
     old: str
     new: str
     message: str
+    time: int
 
 
 class Checkout(NamedTuple):
@@ -106,7 +107,7 @@ def find_first_checkout(repo: Repo, branch: str, log: BranchLog) -> Checkout | N
 
 def list_moves(repo: Repo, ref: str) -> list[Move]:
     """The newest entries of any ref's reflog, newest first. It also works with reftable."""
-    log = program.ask(repo, "log", "-g", f"-n{_MOST_MOVES}", "--format=%H %gs", ref, "--")
-    entries = [line.partition(" ") for line in program.split_lines(log)]
+    log = program.ask(repo, "log", "-g", f"-n{_MOST_MOVES}", "--date=unix", "--format=%H %gd %gs", ref, "--")
+    entries = re.findall(r"(?m)^(\w+) [^ ]*@\{(\d+)\} ?(.*)", log or "")
     earlier = [*(commit for commit, _, _ in entries[1:]), ""]
-    return [Move(old, new, message) for old, (new, _, message) in zip(earlier, entries, strict=False)]
+    return [Move(old, new, message, int(time)) for old, (new, time, message) in zip(earlier, entries, strict=False)]

@@ -14,6 +14,7 @@ from sessionloop.repo.git.discover import Repo
 
 # More would make the command line too long.
 _MOST_MERGE_BASE_TIPS = 500
+_LONGEST_WALK = 2000
 # A line of `git config --get-regexp` that gives a remote's `url` or `pushurl`.
 _REMOTE_URL = r"(?m)^remote\.(.+)\.\w*url (.*)"
 
@@ -75,6 +76,25 @@ def find_merge_base(repo: Repo, commit: str, others: Sequence[str]) -> str | Non
         return None
     distinct = list(dict.fromkeys(others))
     return program.ask(repo, "merge-base", commit, *distinct[:_MOST_MERGE_BASE_TIPS])
+
+
+def is_plainly_ahead(repo: Repo, tip: str, commit: str) -> bool:
+    """Whether a short walk from `tip` meets `commit`. It starts no git of its own, and a no proves nothing."""
+    since, _parents = _read_time_and_parents(repo, commit)
+    waiting, seen = [tip], {tip}
+    while waiting and commit not in seen and len(seen) < _LONGEST_WALK:
+        time, parents = _read_time_and_parents(repo, waiting.pop(0))
+        if time >= since or commit in parents:
+            waiting += [parent for parent in parents if parent not in seen]
+            seen.update(parents)
+    return commit in seen
+
+
+def _read_time_and_parents(repo: Repo, commit: str) -> tuple[int, list[str]]:
+    found = objects.read_object(repo, commit)
+    header = found.content.partition(b"\n\n")[0].decode(errors="replace") if found else ""
+    time = re.search(r"(?m)^committer .*> (\d+) ", header)
+    return int(time[1]) if time else 0, re.findall(r"(?m)^parent (\w+)$", header)
 
 
 def is_on_a_ref(repo: Repo, commit: str) -> bool:

@@ -170,6 +170,19 @@ def list_ignored(repo: Repo) -> list[str]:
     return program.split_fields(program.run(repo, *args))
 
 
+def list_ignored_files(repo: Repo, places: Sequence[str], *, without: Sequence[str]) -> list[str]:
+    """Each ignored file that is at or below one of the places."""
+    args = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", *program.limit_to_paths(places)]
+    return program.split_fields(program.run(repo, *args, *(f":(exclude,literal){path}" for path in without)))
+
+
+def find_ignore_rule(repo: Repo, path: str) -> str:
+    """The place of the line that makes git ignore a path, as in `.gitignore:3`."""
+    child = program.start(repo, ["check-ignore", "-v", "-z", "--stdin"], has_input=True)
+    fields = program.split_fields(program.finish(child, os.fsencode(f"./{path}\0"), ok=(0, 1)))
+    return ":".join(fields[:2])
+
+
 def may_have_stashes(repo: Repo) -> bool:
     """Most repos have none, and this tells without starting git."""
     return any((repo.common_dir / trace).exists() for trace in ("logs/refs/stash", "reftable"))

@@ -37,6 +37,15 @@ def keep_out_of_git(project: Project, path: str) -> None:
     project.writer.put(project.path(rules), file.splice(end, end, [to_ignore_pattern(f"/{name}")]))
 
 
+def is_kept_out(project: Project, path: str) -> bool:
+    """Whether `keep_out_of_git` has written the rule for this file."""
+    from sessionloop.base.core.advice import to_ignore_pattern
+
+    folder, name = posixpath.split(path)
+    rules = project.read(f"{folder}/.gitignore") if folder else None
+    return rules is not None and {"/.gitignore", to_ignore_pattern(f"/{name}")} <= set(rules.text.splitlines())
+
+
 class SharedView(Project):
     """A project without the private store, and without the files that git ignores."""
 

@@ -2,6 +2,8 @@
 
 from sessionloop.base.core.errors import BadInput
 from sessionloop.records import inbox
+from sessionloop.records.abandoned import AbandonedStep, close_step
+from sessionloop.records.backups.last_stop import read_last_stop
 from sessionloop.records.handoff.amend import amend_handoff
 from sessionloop.records.handoff.file import read_redacted
 from sessionloop.records.handoff.model import Handoff
@@ -9,7 +11,13 @@ from sessionloop.repo.git.operations import refuse_during_operation
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import writes_pending
 from sessionloop.reports.overview.loop import Loop, LoopKind
-from sessionloop.reports.overview.open_loops import list_handoff_loops, list_open_loops, list_override_loops
+from sessionloop.reports.overview.open_loops import (
+    list_abandoned_loops,
+    list_handoff_loops,
+    list_open_loops,
+    list_override_loops,
+    read_current_handoff,
+)
 from sessionloop.reports.overview.recurring_lessons import dismiss_proposal
 from sessionloop.stops.waiting import read_waiting
 
@@ -40,7 +48,15 @@ def close_loop(project: Project, id: str) -> Loop:
         if loop.kind is not LoopKind.THREAD or not writes_pending(project):
             inbox.keep_for_journal(project, (f"Closed {loop.kind}: {loop.text}",))
         amend_handoff(project, handoff_file, _remove_from_handoff(handoff_file.handoff, loops, loop))
+        _close_in_backup(project, loop)
     return loop
+
+
+def _close_in_backup(project: Project, loop: Loop) -> None:
+    """The last stop's backup still has the step, and would bring it up again if the branch were deleted."""
+    with project.best_effort():
+        if backup := read_last_stop(project):
+            close_step(project, AbandonedStep(backup, loop.text))
 
 
 def _find_loop(loops: list[Loop], typed_id: str) -> Loop | None:
@@ -72,6 +88,8 @@ def _close_outside_handoff(project: Project, id: str) -> Loop:
     if loop.kind is LoopKind.TRACK:
         plan_file_name = str(loop.path).rpartition("/")[2]
         close_track(project, plan_file_name)
+    elif loop.kind is LoopKind.ABANDONED:
+        close_step(project, list_abandoned_loops(project, read_current_handoff(project))[loop])
     elif loop.kind is LoopKind.PROPOSAL:
         dismiss_proposal(project, loop)
     else:

@@ -18,6 +18,7 @@ class LoopKind(StrEnum):
     THREAD = "thread"
     TASK = "task"
     TRACK = "track"
+    ABANDONED = "abandoned"
     PROPOSED = "proposed"
     QUESTION = "question"
     PROPOSAL = "proposal"
@@ -46,6 +47,7 @@ KINDS = {
     LoopKind.THREAD: KindTraits(40),
     LoopKind.TASK: KindTraits(35),
     LoopKind.TRACK: KindTraits(30),
+    LoopKind.ABANDONED: KindTraits(29),
     LoopKind.PROPOSED: KindTraits(28, "change the decision's status, or supersede it"),
     LoopKind.QUESTION: KindTraits(27, "answer it with `sessionloop decide`, and take it off the ledger's list"),
     LoopKind.PROPOSAL: KindTraits(26),

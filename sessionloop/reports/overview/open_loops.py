@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from sessionloop.base.core import clock, text
+from sessionloop.base.secrets.scan import redact
+from sessionloop.records.abandoned import AbandonedStep, list_abandoned_steps
 from sessionloop.records.deploys.log import list_open_overrides
 from sessionloop.records.deploys.model import Deploy
 from sessionloop.records.handoff.file import end_landed_work, read_handoff
@@ -98,17 +100,35 @@ def _show_real_path(project: Project, loop: Loop) -> Loop:
 
 
 def list_recorded_loops(project: Project) -> list[Loop]:
-    handoff_file = end_landed_work(project, read_handoff(project))
-    saved = read_waiting(project, handoff_file.handoff).saved
-    handoff_file = handoff_file._replace(handoff=preview_handoff(handoff_file.handoff, saved))
+    handoff_file = read_current_handoff(project)
     return [
         *list_handoff_loops(handoff_file),
         *_list_track_loops(project, handoff_file.handoff),
+        *list_abandoned_loops(project, handoff_file),
         *_list_resource_loops(project),
         *_list_ledger_loops(project),
         *list_proposals(project),
         *list_override_loops(project),
     ]
+
+
+def read_current_handoff(project: Project) -> HandoffFile:
+    handoff_file = end_landed_work(project, read_handoff(project))
+    saved = read_waiting(project, handoff_file.handoff).saved
+    return handoff_file._replace(handoff=preview_handoff(handoff_file.handoff, saved))
+
+
+def list_abandoned_loops(project: Project, handoff_file: HandoffFile) -> dict[Loop, AbandonedStep]:
+    handoff = handoff_file.handoff
+    parked = [step for plan in list_current_plans(project, handoff.state) for step in plan.next]
+    loops = {}
+    with project.best_effort():
+        for step in list_abandoned_steps(project, handoff_file, [*handoff.blockers, *handoff.steps, *parked]):
+            branch = step.backup.branch
+            place = f"deleted branch {redact(branch)}" if branch else f"removed worktree {step.backup.worktree}"
+            description = f"{'Blocked: ' if step.is_blocker else ''}{step.text} ({place})"
+            loops[make_loop(LoopKind.ABANDONED, description, key=f"{place} {step.key}")] = step
+    return loops
 
 
 def list_override_loops(project: Project) -> dict[Loop, Deploy]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sessionloop.base.core import text
 from sessionloop.base.core.advice import show_command
 from sessionloop.base.core.errors import Failure, Refusal
+from sessionloop.records.handoff.left_out import list_left_out, warn_of_left_out
 from sessionloop.records.handoff.own_files import is_own_file
 from sessionloop.records.journal.file import list_entry_ids
 from sessionloop.records.ledger import discovery
@@ -104,6 +105,7 @@ def _require_place_to_collect(project: Project) -> None:
 def _commit(project: Project) -> str | None:
     """What an earlier collect has left uncommitted goes in too."""
     changes = [change for change in status.take_snapshot(project.repo).changes if is_own_file(project, change.path)]
+    warn_of_left_out(project, [path for path in list_left_out(project) if not parse_name(path)])
     deleted = [change for change in changes if change.is_deleted and parse_name(change.path)]
     if not deleted and not project.writer.paths:
         return None

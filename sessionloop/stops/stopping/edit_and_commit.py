@@ -4,10 +4,12 @@ import os
 import shlex
 
 from sessionloop.base.core import programs, text
+from sessionloop.base.core.advice import show_command
 from sessionloop.base.core.errors import Failure, Refusal
 from sessionloop.base.formats import escaping
 from sessionloop.base.secrets.scan import redact
 from sessionloop.records.handoff.file import read_handoff
+from sessionloop.records.handoff.left_out import list_left_out, warn_of_left_out
 from sessionloop.records.handoff.own_files import is_handoff, is_own_file
 from sessionloop.records.journal.file import locate_journal
 from sessionloop.records.ledger.discovery import locate_ledger
@@ -25,6 +27,8 @@ from sessionloop.safety.gates.finding import select_blocking
 from sessionloop.safety.gates.policy import apply_config
 from sessionloop.safety.gates.protocol import GateScope, Worktree
 from sessionloop.safety.gates.rules import uncommitted_content
+
+_IGNORED_HANDOFF = "ignored-handoff.json"
 
 
 def build_edit_command(project: Project) -> list[str]:
@@ -67,12 +71,15 @@ def commit_own_files(project: Project) -> str | None:
     with project.lock():
         current = read_handoff(project)
         snapshot = status.take_snapshot(project.repo)
-        paths = [change.path for change in snapshot.changes if is_own_file(project, change.path)]
-        if writes_pending(project) or any(map(parse_name, paths)):
-            paths = _select_for_branch(project, paths, current.path)
+        changed = [change.path for change in snapshot.changes if is_own_file(project, change.path)]
+        paths = _select_for_branch(project, changed, current.path)
+        if left := [path for path in changed if path not in paths]:
+            project.warn(f"not committed, since they belong on another branch: {text.join_first(left)}")
+        warn_of_left_out(project, _select_for_branch(project, list_left_out(project), current.path))
         first_line = escaping.unescape(current.handoff.summary).split("\n")[0]
         if current.path not in paths and is_ignored(project, current.path):
-            project.warn(f"{current.path} is ignored by git, so it is not committed")
+            if not current.pending:
+                _say_once_that_it_is_ignored(project, current.path)
             first_line = "journal"
         if not paths:
             return None
@@ -97,8 +104,19 @@ def _refuse_secrets(project: Project, snapshot: Snapshot, paths: list[str]) -> N
         )
 
 
+def _say_once_that_it_is_ignored(project: Project, handoff_path: str) -> None:
+    """People keep NEXT_SESSION.md to themselves on purpose."""
+    if not project.local.get(_IGNORED_HANDOFF):
+        share = show_command("git add -f --", project.to_pathspec(handoff_path))
+        project.warn(f"{handoff_path} is ignored by git, so it is not committed; to share it, run {share}")
+        with project.best_effort():
+            project.local.put(_IGNORED_HANDOFF, {"said": True})
+
+
 def _select_for_branch(project: Project, paths: list[str], handoff_path: str) -> list[str]:
     """Uncommitted files follow a `git switch`, so some may belong to another branch, or to the trunk."""
+    if not writes_pending(project) and not any(map(parse_name, paths)):
+        return paths
     line = find_line(project)
     own_keys = line.keys
     is_add_only = writes_pending(project)
@@ -112,6 +130,4 @@ def _select_for_branch(project: Project, paths: list[str], handoff_path: str) ->
             return not is_add_only
         return path == handoff_path or name.line_key in own_keys or has_lost_its_branch(project, name)
 
-    if left := [path for path in paths if not is_for_branch(path)]:
-        project.warn(f"not committed, since they belong on another branch: {text.join_first(left)}")
     return list(filter(is_for_branch, paths))
