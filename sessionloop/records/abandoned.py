@@ -19,7 +19,6 @@ from sessionloop.records.pending import folder
 from sessionloop.records.pending.stops import list_stops
 from sessionloop.repo.arrival.content import has_recorded_work
 from sessionloop.repo.arrival.judge import judge, judge_on_trunk
-from sessionloop.repo.arrival.rewrites import find_last_tip
 from sessionloop.repo.arrival.work import RecordedStop, measure_work
 from sessionloop.repo.git import committed, quoting, refs
 from sessionloop.repo.git.history import contains
@@ -141,7 +140,7 @@ def _is_taken_up(
         return bool(state.work) and judge_on_trunk(project, describe_work(project, state), quick=False).has_arrived
     tip = head
     if backup.branch and not _is_name_used_again(project, line):
-        tip = find_last_tip(project, backup.branch, head) or head
+        tip = _find_last_tip(project, backup.branch, head)
         if any(_merges(move, backup) for move in _read_moves(project, f"refs/heads/{find_trunk(project).name}")):
             return True
     holders = _select_holders(project, find_trunk(project).tips, tip) or _select_holders(project, tips, tip)
@@ -164,6 +163,13 @@ def _is_name_used_again(project: Project, line: DeletedLine) -> bool:
     return f"refs/heads/{newest.branch}" in list_branch_tips(project) or any(
         backup.branch == newest.branch for backup in store.read_backups(project, later)
     )
+
+
+def _find_last_tip(project: Project, branch: str, head: str) -> str:
+    """Where this worktree last left the branch, if that had gone on from `head`."""
+    leaving = f"checkout: moving from {branch} to "
+    left = next((move.old for move in _read_moves(project, "HEAD") if move.message.startswith(leaving)), "")
+    return left if left and contains(project.history, left, head) else head
 
 
 def _select_holders(project: Project, tips: dict[str, str], commit: str) -> list[str]:

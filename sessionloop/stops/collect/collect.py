@@ -105,7 +105,8 @@ def _require_place_to_collect(project: Project) -> None:
 def _commit(project: Project) -> str | None:
     """What an earlier collect has left uncommitted goes in too."""
     changes = [change for change in status.take_snapshot(project.repo).changes if is_own_file(project, change.path)]
-    warn_of_left_out(project, [path for path in list_left_out(project) if not parse_name(path)])
+    with project.best_effort():
+        warn_of_left_out(project, [path for path in list_left_out(project) if not parse_name(path)])
     deleted = [change for change in changes if change.is_deleted and parse_name(change.path)]
     if not deleted and not project.writer.paths:
         return None

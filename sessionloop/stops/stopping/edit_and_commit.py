@@ -75,7 +75,8 @@ def commit_own_files(project: Project) -> str | None:
         paths = _select_for_branch(project, changed, current.path)
         if left := [path for path in changed if path not in paths]:
             project.warn(f"not committed, since they belong on another branch: {text.join_first(left)}")
-        warn_of_left_out(project, _select_for_branch(project, list_left_out(project), current.path))
+        with project.best_effort():
+            warn_of_left_out(project, _select_for_branch(project, list_left_out(project), current.path))
         first_line = escaping.unescape(current.handoff.summary).split("\n")[0]
         if current.path not in paths and is_ignored(project, current.path):
             if not current.pending:
