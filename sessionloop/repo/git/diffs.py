@@ -17,7 +17,6 @@ class PathVersion(NamedTuple):
 
     path: str
     blob: str | None
-    author: str
 
 
 class BlobChange(NamedTuple):
@@ -55,15 +54,10 @@ def list_versions(
     repo: Repo, tip: str, since: str | None, paths: Sequence[str], most: int = -1
 ) -> list[PathVersion]:
     """Every version that the commits after `since` gave to these paths, newest first."""
-    # The word before the address keeps the label from being empty, or starting with a colon.
-    log = ["log", *raw.FLAGS, "-c", "--root", "--full-history", f"--max-count={most}", "--format=by %ae"]
+    log = ["log", *raw.FLAGS, "-c", "--root", "--full-history", f"--max-count={most}", "--format=%H"]
     output = program.run(repo, *log, refs.format_range(since, tip), *narrow_to(paths))
     wanted = set(paths)
-    return [
-        PathVersion(change.path, change.after, author=change.label.removeprefix("by ").lower())
-        for change in raw.parse_changes(output)
-        if change.path in wanted
-    ]
+    return [PathVersion(change.path, change.after) for change in raw.parse_changes(output) if change.path in wanted]
 
 
 def list_written_along_with(repo: Repo, since: str, tip: str, paths: Sequence[str]) -> list[tuple[str, str]]:

@@ -4,14 +4,11 @@ from typing import NamedTuple
 
 from sessionloop.base.core import text
 from sessionloop.base.core.advice import show_command
-from sessionloop.records.backups.last_stop import read_saved_handoff
+from sessionloop.records.abandoned import read_handoff_of_stop
 from sessionloop.records.backups.manifest import Backup
-from sessionloop.records.handoff.branch import read_stop
 from sessionloop.records.handoff.model import RecordedState
-from sessionloop.records.pending.stops import list_stops
 from sessionloop.repo.git import outgoing, quoting
 from sessionloop.repo.git.snapshot import Snapshot
-from sessionloop.repo.project.line import make_line_key
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import find_trunk, list_branch_tips, list_trunk_heads
 from sessionloop.safety.drift.commits import compare_history, find_last_commit
@@ -28,7 +25,8 @@ class BranchEnd(NamedTuple):
 
 def judge_deleted_branch(project: Project, snapshot: Snapshot, backup: Backup) -> BranchEnd | None:
     """None if it had no commits of its own, or another branch carries them on."""
-    state = _read_state(project, backup)
+    saved = read_handoff_of_stop(project, backup)
+    state = saved.handoff.state if saved else None
     old = state and state.head and project.history.resolve(state.head)
     if not state or not old:
         return None
@@ -53,17 +51,6 @@ def judge_deleted_branch(project: Project, snapshot: Snapshot, backup: Backup) -
     if _is_on_another_branch(project, backup, old):
         return None
     return BranchEnd(backup, _describe_loss(project, state, old, loss.paths, row))
-
-
-def _read_state(project: Project, backup: Backup) -> RecordedState | None:
-    """A private stop is in the store, and so not in its backup."""
-    if saved := read_saved_handoff(project, backup):
-        return saved.handoff.state
-    key = make_line_key(backup.branch or "")
-    newest = max((name for name in list_stops(project) if name.line_key == key), default=None)
-    if newest is None:
-        return None
-    return read_stop(project, newest).handoff.state
 
 
 def _is_on_another_branch(project: Project, backup: Backup, commit: str) -> bool:

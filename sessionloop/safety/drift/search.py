@@ -59,10 +59,7 @@ class Search:
         return self._on_disk[path]
 
     def find_later_name(self, path: str) -> str:
-        for old, new in self._renames:
-            if old == path:
-                path = new
-        return path
+        return self._list_names(path)[-1]
 
     def is_elsewhere(self, edit: Edit) -> bool:
         """Whether all of its distinctive content is in other files."""
@@ -77,12 +74,16 @@ class Search:
         )
 
     def was_undone_here(self, edit: Edit) -> bool:
-        """Whether a commit that was made in this clone, after the change was recorded, took it out."""
+        """Whether a commit that was made in this clone, after the change was recorded, took it out of every file."""
+        history = self._project.history
+        names = self._list_names(edit.path)
         for move in self._own_commits:
-            before, after = (self.open_at(commit, edit.path) for commit in (move.old, move.new))
-            if before is after or edit.look_in(before) is Presence.GONE or edit.look_in(after) is not Presence.GONE:
+            before, after = ([self.open_at(commit, name) for name in names] for commit in (move.old, move.new))
+            if before == after or _is_in_none(edit, before) or not _is_in_none(edit, after):
                 continue
-            if not (self._since and contains(self._project.history, self._since, move.new)):
+            if self._since and contains(history, self._since, move.new):
+                continue
+            if not Search(self._project, Snapshot(None, move.new, None, (), None), move.old).is_elsewhere(edit):
                 return True
         return False
 
@@ -99,6 +100,13 @@ class Search:
             if current is taken or (current.lines and set(taken.keys) - set(edit.base.keys) <= set(current.keys)):
                 return merge
         return None
+
+    def _list_names(self, path: str) -> list[str]:
+        names = [path]
+        for old, new in self._renames:
+            if old == names[-1]:
+                names.append(new)
+        return names
 
     def _select_common(self, commit: str | None, lines: list[bytes]) -> set[bytes]:
         self._greps += 1
@@ -152,3 +160,7 @@ class Search:
             room -= sum(map(len, version.keys))
             if room < 0:
                 return
+
+
+def _is_in_none(edit: Edit, versions: list[Version]) -> bool:
+    return all(edit.look_in(version) is Presence.GONE for version in versions)

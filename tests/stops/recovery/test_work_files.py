@@ -145,8 +145,8 @@ def test_a_named_file_that_differs_is_restored_or_left(saved):
 
 
 def test_a_teammates_commit_to_the_file_is_pointed_out(saved):
-    sh(saved, "echo theirs > app.py; git commit -qam Theirs --author 'B <b@example.invalid>'")
-    assert "a commit has changed app.py since the backup" in saved.ok("restore").stderr
+    sh(saved, "echo theirs > app.py; git commit -qam Theirs")
+    assert "a commit has changed app.py since the backup" in saved.ok("restore", "app.py").stderr
 
 
 @pytest.mark.parametrize(
@@ -273,3 +273,33 @@ def test_a_restore_keeps_what_a_teammate_has_committed_since(repo):
     assert repo.json("restore")["restored"] == ["a.txt"]
     assert repo.read("a.txt") == "theirs\n2\n3\n4\nmine\n"
     assert repo.ok("restore", "--json").json["restored"] == []
+
+
+def test_what_was_accepted_as_gone_comes_back_only_by_name(saved):
+    sh(saved, "rm src/new.py; sessionloop drift --accept uncommitted; git checkout -q app.py")
+    assert restore(saved) == (["app.py"], [])
+    assert saved.json("restore", "src/new.py")["restored"] == ["src/new.py"]
+
+
+def test_a_file_that_is_checked_out_with_crlf_is_merged_like_any_other(repo):
+    repo.commit("List", {"list.txt": "".join(f"{number}\n" for number in range(20))})
+    sh(repo, "git config core.autocrlf true; rm list.txt; git checkout -q .; printf 'mine\\r\\n' >> list.txt")
+    sh(repo, "sessionloop wrap --commit; git checkout -q list.txt; sed -i 1s/0/ZERO/ list.txt; git commit -qam Top")
+    repo.ok("restore")
+    content = repo.files()["list.txt"]
+    assert content.startswith(b"ZERO\r\n") and content.endswith(b"19\r\nmine\r\n")
+
+
+def test_the_command_that_undoes_a_forced_restore_names_every_file(repo):
+    sh(repo, "for n in $(seq 12); do echo old $n > f$n; done; sessionloop checkpoint")
+    sh(repo, "for n in $(seq 12); do echo new $n > f$n; done")
+    follow(repo, repo.ok("restore", "--force").stdout)
+    assert all(repo.read(f"f{number}") == f"new {number}\n" for number in range(1, 13))
+
+
+def test_a_teammates_similar_file_is_no_rename(repo):
+    manifest = "kind: Deployment\nnamespace: production\nreplicas: 3\npolicy: IfNotPresent\nname: {}\n"
+    repo.write("billing.yaml", manifest.format("billing"))
+    sh(repo, "sessionloop wrap --commit; rm billing.yaml")
+    repo.commit("Theirs", {"search.yaml": manifest.format("search")})
+    assert repo.verdicts()["uncommitted"] == "concerning" and restore(repo) == (["billing.yaml"], [])
