@@ -19,7 +19,7 @@ _MOST_FILES = 2000
 _MOST_BYTES = 32 * files.MEGABYTE
 # After this many searches of the whole repo, a line counts as distinctive.
 _MOST_GREPS = 100
-_MADE_HERE = ("commit:", "commit (amend)", "revert:")
+_MADE_HERE = ("commit:", "commit (amend)", "commit (cherry-pick)", "cherry-pick:", "revert:")
 
 
 class Search:
@@ -74,7 +74,7 @@ class Search:
         )
 
     def was_undone_here(self, edit: Edit) -> bool:
-        """Whether a commit that was made in this clone, after the change was recorded, took it out of every file."""
+        """Whether a commit that was made in this clone, after the change was recorded, took it out."""
         history = self._project.history
         names = self._list_names(edit.path)
         for move in self._own_commits:
