@@ -5,7 +5,7 @@ from functools import partial
 from sessionloop.base.core import text
 from sessionloop.base.core.errors import Failure, as_failure
 from sessionloop.records.backups.manifest import Backup, BackupKind
-from sessionloop.records.backups.take import BackupRequest, take_backup
+from sessionloop.records.backups.take import BackupRequest, take_backup, take_if_changed
 from sessionloop.repo.git import quoting
 from sessionloop.repo.project.project import Project
 from sessionloop.safety.gates.rules.uncommitted_content import holds_secret
@@ -15,15 +15,23 @@ def back_up(project: Project, request: BackupRequest) -> str | None:
     """Returns the backup's id."""
     if project.writer.dry_run:
         return None
-    if request.snapshot.operation:
+    if request.snapshot.operation and request.kind is not BackupKind.AUTO:
         request = request._replace(kind=BackupKind.OPERATION)
     try:
         with project.lock():
-            backup = take_checked_backup(project, request)
+            take = take_automatically if request.kind is BackupKind.AUTO else take_checked_backup
+            backup = take(project, request)
     except (Failure, OSError) as error:
         project.warn(f"no backup was made: {as_failure(error).cause}")
         return None
-    return backup.id
+    return backup.id if backup else None
+
+
+def take_automatically(project: Project, request: BackupRequest) -> Backup | None:
+    """Only if the work has changed, or the request names files. The caller holds the lock."""
+    if request.first:
+        return take_checked_backup(project, request)
+    return take_if_changed(project, request, partial(holds_secret, project))
 
 
 def take_checked_backup(project: Project, request: BackupRequest) -> Backup:

@@ -50,6 +50,15 @@ def _make(path, files, commits):
     git(path, "branch", "-qu", "origin/main")
 
 
+def add_untracked_files(repo: Path, count: int) -> None:
+    """As in a `node_modules` that nobody has ignored."""
+    dice = random.Random(4)
+    for number in range(count):
+        path = repo / f"node_modules/p{number // 100}/lib{number % 4}/f{number}.js"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(_source(dice, 20))
+
+
 def fill_records(repo: Path, entries: int) -> None:
     decision = "## AD-{0:03} · 2026-01-01 · Choice {0} of many\n\n**Context:** Reason {0}\n\n"
     decision += "**Blast radius:** `src/d{1}/**`\n\n**Author:** A\n\n"

@@ -259,6 +259,43 @@ def backups(scratch):
     )
 
 
+def crowd(scratch):
+    """A checkpoint among 50,000 untracked files, against one in a small repo. The first has nothing to reuse."""
+    few, many = (in_use(scratch, name, 100, 50) for name in ("uncrowded", "crowded"))
+    repos.add_untracked_files(many, 50_000)
+    runs = [EditingRun(repo, "sessionloop checkpoint -m {n}") for repo in (many, few)]
+    first, first_peak = runs[0].once()
+    (took, before, bare), peak = measure(*runs, Run(few, "python -I -c pass"), rounds=7)
+    verdict = judge(took < 5 * before and max(peak, first_peak) < 100)
+    print(
+        f"| `checkpoint`, 50,000 untracked files | {took:.0f} | {took / bare:.1f} | {peak:.0f} | "
+        f"{took / before:.1f} times a small repo's (limit: 5, within 100 MB): {verdict}; "
+        f"the first takes {first:.0f} ms and {first_peak:.0f} MB |",
+        flush=True,
+    )
+
+
+def turns(scratch):
+    """The stop hook on 20 dirty files that stay as they are, against one with its backup cut out."""
+    launcher = Path(__file__).with_name("launch.py")
+    runs = []
+    for choice in ("with", "without"):
+        repo = in_use(scratch, f"turns-{choice}", 100, 50)
+        stop = hook(repo, "stop", "")
+        stop = stop._replace(command=stop.command.replace("sessionloop", f"python -P {launcher} {choice}"))
+        EditingRun(*stop).once()
+        runs.append(stop)
+    (took, without, bare), peak = measure(*runs, Run(repo, "python -I -c pass"), rounds=3 * ROUNDS)
+    print(
+        f"| stop hook, 20 dirty files, unchanged | {took:.0f} | {took / bare:.1f} | {peak:.0f} | "
+        f"{took / without - 1:.1%} more than the {without:.0f} ms without backups (limit: a tenth): "
+        f"{judge(took <= 1.1 * without)} |",
+        flush=True,
+    )
+    (took, bare), peak = measure(EditingRun(*runs[0]), Run(repo, "python -I -c pass"))
+    print(f"| stop hook, 20 dirty files, all changed | {took:.0f} | {took / bare:.1f} | {peak:.0f} | |", flush=True)
+
+
 def teams(scratch):
     """Each against the catch-up of a small repo in the same layout."""
     for layout in ("root", "team"):
@@ -429,6 +466,19 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         prepare(Path(folder))
         print("| Work | ms | Times bare Python | Peak MB | Target, in times bare Python |\n|---|--:|--:|--:|---|")
-        for group in (daily, small, backups, teams, peers, large, records, timeline, deploys, profile):
+        for group in (
+            daily,
+            small,
+            backups,
+            crowd,
+            turns,
+            teams,
+            peers,
+            large,
+            records,
+            timeline,
+            deploys,
+            profile,
+        ):
             if "".join(sys.argv[1:]) in group.__name__:
                 group(Path(folder))

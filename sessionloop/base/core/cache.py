@@ -19,6 +19,7 @@ from sessionloop.base.core.errors import Failure
 _LARGEST_SLOT = 4 * files.RECORD_LIMIT
 # Three digits give 4,096 shared slots. A content takes the place of any other with the same digits.
 _SHARED_DIGITS = 3
+_OWN_DIGITS = 64
 
 
 class CacheSlot:
@@ -33,13 +34,14 @@ class CacheSlot:
         name = self._key.hexdigest()[:_SHARED_DIGITS]
         if source:
             name = hashlib.sha256(os.fsencode(f"{kind}\0{source}")).hexdigest()
+        self._source = json.dumps(str(source or "")).encode()
         self._path = user_dirs.cache_folder() / name
 
     def load(self) -> Any:
         """None if the values are missing, stale or damaged."""
         with suppress(Failure, OSError):
-            seal, _, payload = (files.read(self._path, _LARGEST_SLOT) or b"").partition(b"\n")
-            if seal == self._seal(payload):
+            header, _, payload = (files.read(self._path, _LARGEST_SLOT) or b"").partition(b"\n")
+            if header == self._make_header(payload):
                 return json.loads(payload)
         return None
 
@@ -50,12 +52,31 @@ class CacheSlot:
             files.make_closed_folder(self._path.parent)
             self._path.unlink(missing_ok=True)
             with open(self._path, "xb", opener=files.open_closed) as slot:
-                slot.writelines([self._seal(payload), b"\n", payload])
+                slot.writelines([self._make_header(payload), b"\n", payload])
 
-    def _seal(self, payload: bytes) -> bytes:
+    def _make_header(self, payload: bytes) -> bytes:
+        """The seal, and the source."""
         seal = self._key.copy()
         seal.update(payload)
-        return seal.hexdigest().encode()
+        return seal.hexdigest().encode() + b" " + self._source
+
+
+def forget_missing_sources() -> None:
+    """Remove the slots whose source is gone, as those of a removed worktree are."""
+    folder = user_dirs.cache_folder()
+    for name in files.list_names(folder):
+        if len(name) == _OWN_DIGITS and not os.path.exists(_read_source(folder / name)):
+            with suppress(OSError):
+                os.unlink(folder / name)
+
+
+def _read_source(path: Path) -> str:
+    """Empty if the slot names none."""
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with open(path, "rb") as slot:
+                return str(json.loads(slot.readline(files.MEGABYTE).partition(b" ")[2]))
+    return ""
 
 
 @cache

@@ -1,5 +1,6 @@
 """The content of saved files: compressed, named by git's blob id, and so stored once."""
 
+import os
 import re
 import zlib
 from collections.abc import Sequence
@@ -22,7 +23,7 @@ _ENTRY_STARTS = (b"\n## ", b"\n### ", b"\n")
 
 
 class Shelf(StrEnum):
-    """The folder of a content. Work is pruned, and our records never are."""
+    """The folder of a content. A pruned backup still has its records."""
 
     WORK = "work"
     RECORDS = "records"
@@ -49,6 +50,15 @@ def read_content(project: Project, shelf: Shelf, blob: str) -> bytes | None:
 
 def has_work(project: Project, blob: str) -> bool:
     return any((folder / Shelf.WORK / blob).is_file() for folder in folders.list_folders(project))
+
+
+def stamp_work(folder: Path, blob: str) -> str:
+    """It differs once the copy is cut short or written again. Empty if there is none."""
+    try:
+        facts = os.stat(f"{folder}/{Shelf.WORK}/{blob}")
+    except OSError:
+        return ""
+    return f"{facts.st_size} {facts.st_mtime_ns}"
 
 
 def store_record(folder: Path, data: bytes) -> tuple[str, ...]:

@@ -2,9 +2,12 @@
 
 from pathlib import Path
 
-from sessionloop.base.core import files
+from sessionloop.base.core import files, text
 from sessionloop.repo.project.clone_folder import SCRATCH_FILE, CloneFolder
 from sessionloop.repo.project.project import Project, once_per_project
+
+# For each worktree, the stamp of its files when a hook last compared them with the newest backup.
+SEEN = "seen"
 
 
 def list_folders(project: Project) -> list[Path]:
@@ -28,6 +31,20 @@ def write_quickly(folder: Path, name: str, data: bytes) -> None:
     except OSError:
         scratch.unlink(missing_ok=True)
         raise
+
+
+def read_seen_stamp(project: Project, worktree: str) -> str:
+    stamps = (files.read(folder / _name_seen(worktree)) for folder in reversed(list_folders(project)))
+    return next(filter(None, stamps), b"").decode(errors="replace")
+
+
+def write_seen_stamp(project: Project, worktree: str, stamp: str) -> None:
+    """The caller holds the lock."""
+    write_quickly(prepare_folder(project), _name_seen(worktree), stamp.encode())
+
+
+def _name_seen(worktree: str) -> str:
+    return f"{SEEN}/{text.digest(worktree)}"
 
 
 def measure_size(project: Project) -> int:

@@ -48,10 +48,15 @@ def list_labels(project: Project) -> list[Label]:
     return known[listings]
 
 
+def list_line_labels(project: Project, line: Line) -> list[Label]:
+    """Those under any name that the line has had, newest first. Some may be an earlier branch's of that name."""
+    keys = {make_line_key(line.mark._replace(branch=name)) for name in (line.branch, *line.log.former_names)}
+    return [label for label in list_labels(project) if label.line_key in keys]
+
+
 def read_line(project: Project, line: Line, *kinds: BackupKind) -> Iterator[Backup]:
     """The backups of one line of work, newest first: those of some kinds, or all."""
-    keys = {_make_line_key(line.mark._replace(branch=name)) for name in (line.branch, *line.log.former_names)}
-    labels = (label for label in _select_kinds(project, kinds) if label.line_key in keys)
+    labels = (label for label in list_line_labels(project, line) if label.kind in kinds or not kinds)
     return (backup for backup in read_backups(project, labels) if line.owns(backup.mark))
 
 
@@ -77,6 +82,11 @@ def read_backups(project: Project, labels: Iterable[Label]) -> Iterator[Backup]:
             project.warn(f"backup {label.number} is skipped: {why} ({project.writer.format_path(label.path)})")
 
 
+def read_manifest(label: Label) -> Backup:
+    """Raises ValueError with the reason why it cannot be used."""
+    return parse_manifest(str(label.number), label.kind, files.read(label.path) or b"")
+
+
 def read_saved_record(project: Project, backup: Backup, path: str) -> bytes | None:
     """None if the backup lacks it. A damaged one is named."""
     if path not in backup.records:
@@ -90,7 +100,7 @@ def read_saved_record(project: Project, backup: Backup, path: str) -> bytes | No
 def add_backup(project: Project, folder: Path, backup: Backup) -> str:
     """Write the manifest under the next number, which is returned. The caller holds the lock."""
     number = max((label.number for label in list_labels(project)), default=0) + 1
-    name = f"{number:06}-{backup.kind}-{_make_line_key(backup.mark)}-{_make_worktree_key(backup.worktree)}.json"
+    name = f"{number:06}-{backup.kind}-{make_line_key(backup.mark)}-{_make_worktree_key(backup.worktree)}.json"
     files.replace(folder / MANIFESTS / name, encode_manifest(backup))
     return str(number)
 
@@ -99,7 +109,7 @@ def _select_kinds(project: Project, kinds: tuple[BackupKind, ...]) -> Iterator[L
     return (label for label in list_labels(project) if label.kind in kinds or not kinds)
 
 
-def _make_line_key(mark: LineMark) -> str:
+def make_line_key(mark: LineMark) -> str:
     if mark.branch:
         return text.digest("branch", mark.branch, size=10)
     return text.digest("detached", mark.worktree, size=10)
@@ -125,7 +135,7 @@ def _read_backup(project: Project, label: Label) -> Backup:
     """A pruned backup has only its records left."""
     known: dict[Label, Backup] = project.cache.setdefault(_read_backup, {})
     if label not in known:
-        backup = parse_manifest(str(label.number), label.kind, files.read(label.path) or b"")
+        backup = read_manifest(label)
         if label.is_pruned:
             backup = backup._replace(files={}, left_out={}, staged={}, lost={}, unlisted=0)
         known[label] = backup

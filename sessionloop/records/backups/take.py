@@ -1,39 +1,28 @@
 """Taking a backup."""
 
-import os
-import re
-import stat
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from datetime import timedelta
-from operator import attrgetter
-from pathlib import Path
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from sessionloop.base.core import clock, files, text
-from sessionloop.base.core.errors import Failure
-from sessionloop.records.backups import contents, folders, store
-from sessionloop.records.backups.contents import Shelf
-from sessionloop.records.backups.manifest import Backup, BackupKind, Omission, SavedFile, SavedRecord
-from sessionloop.records.handoff.own_files import HANDOFF_NAME, is_own_file, list_uncommitted_work
+from sessionloop.base.core.errors import Failure, as_failure
+from sessionloop.records.backups import folders, store
+from sessionloop.records.backups.manifest import Backup, BackupKind, SavedFile
+from sessionloop.records.backups.prune import prune
+from sessionloop.records.backups.saver import LARGEST_FILE, Saver, SecretTest, measure_file
+from sessionloop.records.handoff import work_order
+from sessionloop.records.handoff.own_files import HANDOFF_NAME, is_own_file, is_work, list_uncommitted_work
 from sessionloop.records.journal.file import locate_journal
 from sessionloop.records.ledger.discovery import locate_ledger
+from sessionloop.repo.git import quoting, status
+from sessionloop.repo.git.discover import Repo
 from sessionloop.repo.git.snapshot import Change, Snapshot
+from sessionloop.repo.git.submodules import list_inner_changes
 from sessionloop.repo.project.layout import Layout
 from sessionloop.repo.project.line import Line, find_line
 from sessionloop.repo.project.local_state import LOCAL_FOLDER
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import writes_pending
-
-LARGEST_FILE = 10 * files.MEGABYTE
-LARGEST_BACKUP = 100 * files.MEGABYTE
-_CONFLICT_MARKER = rb"(?m)^(?:<{7}|>{7}) "
-
-# Whether these bytes of a file hold a secret that the config does not allow.
-SecretTest = Callable[[Change, bytes], bool]
-
-_KEPT_FOR = timedelta(days=30)
-_LAST_RUN = "pruned-on"
 
 
 class BackupRequest(NamedTuple):
@@ -49,15 +38,40 @@ class BackupRequest(NamedTuple):
     lost_branches: tuple[str, ...] = ()
 
 
+class _Work(NamedTuple):
+    """The files in the order in which they get room, each with the repo that has its blobs."""
+
+    listed: list[tuple[Change, Repo]]
+    unlisted: int
+
+
 def take_backup(project: Project, request: BackupRequest, holds_secret: SecretTest) -> Backup:
     """The new backup, or the last one if that holds the same. The caller holds the lock."""
+    work = _list_work(project, request)
+    saver = Saver(project, request.snapshot, folders.prepare_folder(project), holds_secret)
+    saver.save_work(work.listed)
+    return _finish_backup(project, request, saver, work.unlisted)
+
+
+def take_if_changed(project: Project, request: BackupRequest, holds_secret: SecretTest) -> Backup | None:
+    """None if there is no work, or if the line's newest backup has the same. The caller holds the lock."""
+    work = _list_work(project, request)
+    if not work.listed:
+        return None
+    saver = Saver(project, request.snapshot, folders.prepare_folder(project), holds_secret)
+    saver.save_work(work.listed)
+    # What `restore --force` overwrote is no source for a later `restore`.
+    last = store.read_newest(project, *(kind for kind in BackupKind if kind is not BackupKind.FORCE))
+    if not (saver.files or saver.staged) or (last and (last.files, last.staged) == (saver.files, saver.staged)):
+        return None
+    return _finish_backup(project, request, saver, work.unlisted)
+
+
+def _finish_backup(project: Project, request: BackupRequest, saver: Saver, unlisted: int) -> Backup:
+    """Add our records to the saved work, and write the manifest."""
     snapshot = request.snapshot
     line = find_line(project)
     last = store.read_newest(project)
-    folder = folders.prepare_folder(project)
-    saver = _Saver(project, snapshot, folder, holds_secret)
-    for change in _list_work(project, request):
-        saver.save_work(change)
     # In the middle of an operation, the worktree has another commit's records, or half of a merge of them.
     # The private store is as far from git's reach as a backup is.
     pending = ""
@@ -82,96 +96,50 @@ def take_backup(project: Project, request: BackupRequest, holds_secret: SecretTe
         records=saver.records,
         left_out=saver.left_out,
         reach=request.reach,
+        staged=saver.staged,
+        folders=saver.read_folder_modes(),
+        unlisted=unlisted,
         lost=request.carried,
         lost_branches=request.lost_branches,
     )
     if last and _adds_nothing(backup, last):
         backup = last
     else:
-        backup = backup._replace(id=store.add_backup(project, folder, backup))
-    _prune_if_due(project, folder)
+        backup = backup._replace(id=store.add_backup(project, saver.folder, backup))
+    try:
+        prune(project, saver.folder, request.kind)
+    except (Failure, OSError) as error:
+        project.warn(f"old backups were not pruned: {as_failure(error).cause}")
     return backup
 
 
-class _Saver:
-    """Puts contents in the store, and collects what the manifest says of them."""
-
-    def __init__(self, project: Project, snapshot: Snapshot, folder: Path, holds_secret: SecretTest) -> None:
-        self.files: dict[str, SavedFile] = {}
-        self.records: dict[str, SavedRecord] = {}
-        self.left_out: dict[str, Omission] = {}
-        self._project = project
-        self._snapshot = snapshot
-        self._folder = folder
-        self._holds_secret = holds_secret
-        self._room = LARGEST_BACKUP
-
-    def save_work(self, change: Change) -> None:
-        try:
-            mode, data = _read_work(self._project.root / change.path)
-        except OSError:
-            self.left_out[change.path] = Omission.UNREADABLE
-            return
-        if data is None:
-            if change.committed:
-                self.files[change.path] = SavedFile(base=change.committed)
-        elif omission := self._find_omission(change, data):
-            self.left_out[change.path] = omission
-        else:
-            self._room -= len(data)
-            blob = contents.store_content(self._folder, contents.Shelf.WORK, data, len(self._snapshot.head or ""))
-            is_conflicted = bool(self._snapshot.operation and re.search(_CONFLICT_MARKER, data))
-            self.files[change.path] = SavedFile(blob, mode, change.committed or "", is_conflicted)
-
-    def save_record(self, change: Change, limit: int) -> None:
-        """A record that is a link is saved as the file behind it."""
-        if _measure(self._project.root / change.path) > limit:
-            self.left_out[change.path] = Omission.LARGE
-            return
-        try:
-            data = self._project.read_bytes(change.path)
-        except Failure:
-            self.left_out[change.path] = Omission.UNREADABLE
-            return
-        if data is None:
-            return
-        if self._holds_secret(change, data):
-            self.left_out[change.path] = Omission.SECRET
-        else:
-            chunks = contents.store_record(self._folder, data)
-            self.records[change.path] = SavedRecord(chunks, change.committed or "")
-
-    def _find_omission(self, change: Change, data: bytes) -> Omission | None:
-        if len(data) > LARGEST_FILE:
-            return Omission.LARGE
-        if len(data) > self._room:
-            return Omission.FULL
-        if self._holds_secret(change, data):
-            return Omission.SECRET
-        return None
+def _list_work(project: Project, request: BackupRequest) -> _Work:
+    """Within a rank, small files come before large ones. What is past the limit is named in a warning."""
+    look = status.take_snapshot if project.may_start_git else status.take_snapshot_without_git
+    inner = {
+        change: repo
+        for change, repo in list_inner_changes(project.repo, request.snapshot, look)
+        if is_work(project, change)
+    }
+    changes = [*list_uncommitted_work(project, request.snapshot), *inner]
+    chosen = work_order.select_first(changes, work_order.MOST_FILES)
+    chosen.sort(key=lambda change: (work_order.rank(change), measure_file(project, change.path)))
+    first = [path for path in request.first if not is_own_file(project, path)]
+    by_path = {path: _describe_file(project, request.snapshot, path) for path in first}
+    by_path |= {change.path: change for change in chosen}
+    rest = [change.path for change in changes if change.path not in by_path]
+    if rest:
+        project.warn(_describe_unlisted(rest))
+    return _Work([(change, inner.get(change, project.repo)) for change in by_path.values()], len(rest))
 
 
-def _read_work(file: Path) -> tuple[int, bytes | None]:
-    """The mode, and the content or enough of it to tell that it is too large. A folder has no content either."""
-    try:
-        facts = file.lstat()
-    except (FileNotFoundError, NotADirectoryError):
-        return 0, None
-    if stat.S_ISLNK(facts.st_mode):
-        return facts.st_mode, os.fsencode(os.readlink(file))
-    if not stat.S_ISREG(facts.st_mode):
-        return 0, None
-    with open(file, "rb") as opened:
-        return facts.st_mode, opened.read(min(facts.st_size, LARGEST_FILE) + 1)
-
-
-def _list_work(project: Project, request: BackupRequest) -> list[Change]:
-    """In the order in which they get room: tracked files before untracked ones, and small before large."""
-    changes = list_uncommitted_work(project, request.snapshot)
-    changes.sort(key=lambda change: (change.is_untracked, _measure(project.root / change.path)))
-    by_path = {path: _describe_file(project, request.snapshot, path) for path in request.first}
-    by_path = {path: change for path, change in by_path.items() if not is_own_file(project, path)}
-    return list((by_path | {change.path: change for change in changes}).values())
+def _describe_unlisted(paths: list[str]) -> str:
+    places = Counter("".join(path.partition("/")[:2]) for path in paths)
+    names = text.join_first([quoting.quote(place) for place, _ in places.most_common()])
+    return (
+        f"left out of the backup, which holds {work_order.MOST_FILES:,} files: {len(paths):,} more, in {names}; "
+        "commit or ignore them"
+    )
 
 
 def _locate_pending_handoff(project: Project) -> str:
@@ -184,7 +152,7 @@ def _locate_pending_handoff(project: Project) -> str:
     return ""
 
 
-def _save_records(project: Project, snapshot: Snapshot, saver: _Saver, last: Backup | None, pending: str) -> None:
+def _save_records(project: Project, snapshot: Snapshot, saver: Saver, last: Backup | None, pending: str) -> None:
     """The handoff, the journal and the ledger, and each of our other files that no commit has as it is."""
     handoff = pending or project.find(HANDOFF_NAME) or HANDOFF_NAME
     main_records = [handoff, locate_journal(project), locate_ledger(project)]
@@ -221,51 +189,3 @@ def _adds_nothing(new: Backup, last: Backup) -> bool:
     if last.kind is BackupKind.STOP and new.kind in (BackupKind.DECIDE, BackupKind.REFUSED):
         new = new._replace(kind=last.kind, stop=last.stop)
     return new._replace(id=last.id, time=last.time, parent=last.parent, reach=last.reach) == last
-
-
-def _measure(path: Path) -> int:
-    try:
-        return path.stat().st_size
-    except OSError:
-        return 0
-
-
-def _prune_if_due(project: Project, folder: Path) -> None:
-    """Let go of old file contents, at most once a day. Manifests and our own records stay for ever."""
-    today = clock.today().encode()
-    if files.read(folder / _LAST_RUN) == today:
-        return
-    needed = _retire_old_backups(project)
-    for store_folder in folders.list_folders(project):
-        for blob in set(files.list_names(store_folder / Shelf.WORK)) - needed:
-            with suppress(OSError):
-                os.unlink(store_folder / Shelf.WORK / blob)
-    folders.write_quickly(folder, _LAST_RUN, today)
-
-
-def _retire_old_backups(project: Project) -> set[str]:
-    """Mark the old backups as pruned, so that no later run reads them. Returns the blobs that the others need."""
-    cutoff = (clock.now() - _KEPT_FOR).timestamp()
-    labels = [label for label in store.list_labels(project) if not label.is_pruned]
-    backups = {label: backup for label in labels for backup in store.read_backups(project, [label])}
-    newest = _select_newest(list(backups))
-    needed = set()
-    for label, backup in backups.items():
-        if label in newest or clock.to_seconds(backup.time) >= cutoff or not _mark_pruned(label):
-            needed |= {file.blob for file in (*backup.files.values(), *backup.lost.values())}
-    return needed
-
-
-def _select_newest(newest_first: list[store.Label]) -> set[store.Label]:
-    """Each branch's newest backup, and its newest stop."""
-    stops = [label for label in newest_first if label.kind is BackupKind.STOP]
-    return {label for labels in (newest_first, stops) for label in text.unique(labels, attrgetter("line_key"))}
-
-
-def _mark_pruned(label: store.Label) -> bool:
-    """This fails in a folder that is read-only for now."""
-    try:
-        files.rename(label.path, label.path.with_suffix(store.PRUNED_SUFFIX))
-    except OSError:
-        return False
-    return True

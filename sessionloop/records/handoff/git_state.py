@@ -9,6 +9,7 @@ from sessionloop.base.secrets.sanitize import sanitize_text
 from sessionloop.base.secrets.scan import select_with_secrets
 from sessionloop.records.handoff.model import RecordedState, Status, StopKind
 from sessionloop.records.handoff.own_files import is_own_file, list_uncommitted_work
+from sessionloop.records.handoff.work_order import select_first
 from sessionloop.repo.arrival.work import RecordedStop, Work, make_fingerprint
 from sessionloop.repo.git import diffs, history, quoting, status
 from sessionloop.repo.git.snapshot import Snapshot
@@ -42,12 +43,12 @@ def record_current_state(project: Project) -> RecordedState:
 
 
 def hash_dirty_files(project: Project, snapshot: Snapshot) -> dict[str, str]:
-    """Each uncommitted file's content hash. Of very many, the tracked ones come first.
+    """Each uncommitted file's content hash. Of very many, those that matter most.
 
     A file with a secret in its name is left out, since no later look could find it by a redacted name.
     """
-    changes = sorted(list_uncommitted_work(project, snapshot), key=lambda change: change.code == "??")
-    changes = changes[:MOST_DIRTY_FILES]
+    changes = select_first(list_uncommitted_work(project, snapshot), MOST_DIRTY_FILES)
+    changes.sort(key=lambda change: change.is_untracked)
     unnameable = select_with_secrets([change.path for change in changes])
     id_length = len(snapshot.head or "")
     return {

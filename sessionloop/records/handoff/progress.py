@@ -7,7 +7,7 @@ from sessionloop.base.core import text
 from sessionloop.base.core.errors import Failure
 from sessionloop.base.secrets.sanitize import sanitize_text
 from sessionloop.base.secrets.scan import redact, select_with_secrets
-from sessionloop.records.handoff.own_files import build_work_pathspecs, is_own_file
+from sessionloop.records.handoff.own_files import build_work_pathspecs, is_own_file, list_uncommitted_work
 from sessionloop.repo.git import diffs, quoting
 from sessionloop.repo.git.commit_lines import list_signatures
 from sessionloop.repo.git.snapshot import Commit, Snapshot
@@ -64,7 +64,7 @@ def measure_branch_progress(project: Project, since: str, fork: str, head: str, 
 
 
 def _add_uncommitted(project: Project, committed: Progress, snapshot: Snapshot) -> Progress:
-    paths = {*committed.files, *(change.path for change in snapshot.changes)}
+    paths = {*committed.files, *(change.path for change in list_uncommitted_work(project, snapshot))}
     unnameable = select_with_secrets(paths)
     paths = (paths - unnameable) | set(map(redact, unnameable))
     return committed._replace(

@@ -5,19 +5,27 @@ import re
 import stat
 from collections.abc import Collection, Iterator
 from itertools import islice, takewhile
+from pathlib import Path
 
 import pygit2
-from pygit2.enums import RepositoryOpenFlag, SortMode
+from pygit2.enums import FileMode, FileStatus, RepositoryOpenFlag, SortMode
 
 from sessionloop.base.core.errors import Failure
 from sessionloop.repo.git.discover import Repo
-from sessionloop.repo.git.snapshot import Commit
+from sessionloop.repo.git.snapshot import Change, Commit
 from sessionloop.repo.git.traces import LoggedMove, TracedCommit
 
 # What pygit2 raises when a name, an object or a path is not there.
 _ABSENT = (KeyError, ValueError, pygit2.GitError)
 # A mode, a name and a SHA-1.
 _TREE_ENTRY = rb"(?s)[^\0]++\0.{20}"
+# The letters of `git status --short`, for the index and for the worktree.
+_STAGED_LETTERS = {
+    FileStatus.INDEX_NEW: "A",
+    FileStatus.INDEX_DELETED: "D",
+    FileStatus.INDEX_MODIFIED | FileStatus.INDEX_TYPECHANGE: "M",
+}
+_UNSTAGED_LETTERS = {FileStatus.WT_DELETED: "D", FileStatus.WT_MODIFIED | FileStatus.WT_TYPECHANGE: "M"}
 
 
 def open_library(repo: Repo) -> "LibraryHistory | None":
@@ -115,6 +123,34 @@ class LibraryHistory:
 
     def list_settings(self) -> list[tuple[str, str]]:
         return [(entry.name, entry.value or "") for entry in self._library.config]
+
+    def read_status(self, root: Path, *, is_sparse: bool) -> tuple[list[Change], list[str]]:
+        """The changes, and the submodules among them. libgit2 takes what a sparse checkout hides for deleted."""
+        try:
+            self._library.workdir = str(root)
+            states = self._library.status(untracked_files="all")
+            if is_sparse:
+                states = {path: state & ~FileStatus.WT_DELETED for path, state in states.items()}
+            changes = [self._describe_change(path, state) for path, state in sorted(states.items()) if state]
+        except (*_ABSENT, OSError) as error:
+            raise Failure(f"only the git program can read this worktree ({error})") from error
+        return changes, [change.path for change in changes if change.staged_mode == FileMode.COMMIT]
+
+    def _describe_change(self, path: str, state: int) -> Change:
+        if state == FileStatus.WT_NEW:
+            return Change(path, "??")
+        if state & FileStatus.CONFLICTED:
+            return Change(path, "UU", unmerged=True)
+        code = "".join(
+            next((letter for flags, letter in letters.items() if state & flags), " ")
+            for letters in (_STAGED_LETTERS, _UNSTAGED_LETTERS)
+        )
+        committed = self.list_blobs("HEAD", path).get(path)
+        if path not in self._library.index:
+            return Change(path, code, committed)
+        entry = self._library.index[path]
+        staged = None if entry.mode == FileMode.COMMIT else str(entry.id)
+        return Change(path, code, committed, staged, staged_mode=int(entry.mode))
 
     def read_reflogs(self) -> dict[str, list[LoggedMove]]:
         """Of the logs of HEAD, only this worktree's."""

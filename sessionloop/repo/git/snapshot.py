@@ -15,6 +15,7 @@ class Change(NamedTuple):
     committed: str | None = None
     staged: str | None = None
     unmerged: bool = False
+    staged_mode: int = 0
 
     @property
     def is_untracked(self) -> bool:
@@ -51,7 +52,8 @@ class Upstream(NamedTuple):
 class Snapshot(NamedTuple):
     """`branch` is None on a detached HEAD, and `head` is None before the first commit.
 
-    `operation` is the git command that is under way, such as `rebase`.
+    `operation` is the git command that is under way, such as `rebase`. `submodules` are those that have
+    uncommitted files inside. One with only untracked files is not among the `changes`.
     """
 
     branch: str | None
@@ -59,3 +61,4 @@ class Snapshot(NamedTuple):
     upstream: Upstream | None
     changes: tuple[Change, ...]
     operation: str | None
+    submodules: tuple[str, ...] = ()

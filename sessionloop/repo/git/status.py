@@ -5,6 +5,7 @@ import stat
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from sessionloop.base.core.errors import Failure
 from sessionloop.base.core.files import MEGABYTE, TEMPORARY_SUFFIX
 from sessionloop.repo.git import diffs, ids, program, refs
 from sessionloop.repo.git.discover import Repo
@@ -14,8 +15,7 @@ from sessionloop.repo.git.snapshot import Change, Snapshot, Upstream
 GONE = "deleted"
 
 _STATUS_COMMAND = (
-    "status --porcelain=v2 --branch --ahead-behind -z --untracked-files=all --no-renames "
-    "--ignore-submodules=untracked"
+    "status --porcelain=v2 --branch --ahead-behind -z --untracked-files=all --no-renames --ignore-submodules=none"
 ).split()
 # What git keeps in its folder while an operation is under way. The first that exists decides.
 _OPERATION_TRACES = {
@@ -36,6 +36,22 @@ _HASH_LENGTH = 12
 
 def take_snapshot(repo: Repo) -> Snapshot:
     return begin_snapshot(repo)()
+
+
+def take_snapshot_without_git(repo: Repo) -> Snapshot:
+    """For an unattended run. It knows no upstream, and in a sparse checkout no unstaged deletion."""
+    from sessionloop.repo.git.libgit2 import open_library
+
+    library = open_library(repo)
+    if library is None:
+        raise Failure("only the git program can read this repo, and an unattended run starts none")
+    changes, submodules = library.read_status(repo.root, is_sparse=(repo.git_dir / "info/sparse-checkout").exists())
+    changes = [change for change in changes if not change.path.endswith(TEMPORARY_SUFFIX)]
+    # libgit2 opens no repo with reftable, so finding the operation starts no git.
+    operation = find_operation(repo)
+    return Snapshot(
+        library.read_branch(), library.resolve("HEAD"), None, tuple(changes), operation, tuple(submodules)
+    )
 
 
 def begin_snapshot(repo: Repo) -> Callable[[], Snapshot]:
@@ -102,20 +118,25 @@ def _parse_status(repo: Repo, output: bytes) -> Snapshot:
     """Read the records of "Porcelain Format Version 2" in git-status(1)."""
     headers: dict[str, str] = {}
     changes: dict[str, Change] = {}
+    submodules = []
     for record in program.split_fields(output):
         kind, _, details = record.partition(" ")
         if kind == "#":
             name, _, value = details.partition(" ")
             headers[name] = value
         elif change := _parse_change(kind, details):
-            # After `git rm --cached`, a path is listed as deleted and then as untracked.
-            changes.setdefault(change.path, change)
+            if kind == "1" and details[3] == "S" and details[5:7] != "..":
+                submodules.append(change.path)
+            if change.code != "  ":
+                # After `git rm --cached`, a path is listed as deleted and then as untracked.
+                changes.setdefault(change.path, change)
     return Snapshot(
         branch=_read_header(headers, "branch.head", absent="(detached)"),
         head=_read_header(headers, "branch.oid", absent="(initial)"),
         upstream=_parse_upstream(headers),
         changes=tuple(sorted(changes.values())),
         operation=find_operation(repo),
+        submodules=tuple(submodules),
     )
 
 
@@ -131,12 +152,14 @@ def _parse_change(kind: str, details: str) -> Change | None:
 
 
 def _parse_ordinary_change(details: str) -> Change:
-    code, submodule_state, *_modes, committed, staged, path = details.split(" ", 7)
+    code, submodule_state, _, staged_mode, _, committed, staged, path = details.split(" ", 7)
     code = code.replace(".", " ")
+    if submodule_state == "S..U":
+        return Change(path, f"{code[0]} ")
     # The ids of a submodule are commits of another repo, and not blobs.
     if submodule_state.startswith("S"):
         return Change(path, code)
-    return Change(path, code, ids.parse_id(committed), ids.parse_id(staged))
+    return Change(path, code, ids.parse_id(committed), ids.parse_id(staged), staged_mode=int(staged_mode, 8))
 
 
 def _read_header(headers: dict[str, str], name: str, *, absent: str) -> str | None:

@@ -190,12 +190,12 @@ class Project:
                 self.warn(fault.warning)
 
     @contextmanager
-    def lock(self) -> Iterator[None]:
+    def lock(self, patience: float = files.LOCK_PATIENCE) -> Iterator[None]:
         """One writer at a time in a clone and all its worktrees. It can be taken again while it is held."""
         if self._is_locked:
             yield
             return
-        with files.locked(self.repo.common_dir):
+        with files.locked(self.repo.common_dir, patience):
             self._is_locked = True
             try:
                 yield

@@ -54,7 +54,7 @@ class LineOfWork:
         except Failure as failure:
             self._project.warn(f"{self.place.worktree.root}: {failure.cause}")
             return None
-        return {change.path for change in list_uncommitted_work(self._project, snapshot)}
+        return {change.path for change in list_uncommitted_work(self._project, snapshot, self.place.worktree.root)}
 
     @cached_property
     def handoff(self) -> Handoff | None:

@@ -206,7 +206,7 @@ def _list_git_loops(project: Project, snapshot: Snapshot) -> Iterator[Loop]:
 
 def _list_worktree_loops(project: Project, worktree: Repo, snapshot: Snapshot, place: str) -> list[Loop]:
     """One loop for all of a worktree's uncommitted work, or none if it is clean."""
-    paths = [quote(change.path) for change in list_uncommitted_work(project, snapshot)]
+    paths = [quote(change.path) for change in list_uncommitted_work(project, snapshot, worktree.root)]
     if not paths:
         return []
     return [make_loop(LoopKind.WORKTREE, f"uncommitted {place}: {text.join_first(paths)}", key=str(worktree.root))]

@@ -31,6 +31,8 @@ class GateScope(Enum):
     PUSH = auto()
     # A stop that must be quick, and so runs none of the user's commands.
     WITHOUT_COMMANDS = auto()
+    # The same for a checkpoint. Of very many files it searches those that matter most, as an agent's turn does.
+    CHECKPOINT = auto()
     # The end of an agent's turn. It runs no commands either, and uncommitted files are expected.
     DANGERS_ONLY = auto()
 

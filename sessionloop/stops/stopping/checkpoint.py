@@ -1,6 +1,7 @@
 """checkpoint: save the place on any tree. These are the steps of a wrap, with no refusal and no journal entry."""
 
 from sessionloop.records.backups.last_stop import find_lost_notes
+from sessionloop.records.backups.manifest import BackupKind
 from sessionloop.records.handoff.file import read_handoff
 from sessionloop.records.handoff.model import StopKind
 from sessionloop.records.inbox import Item
@@ -76,6 +77,9 @@ def _save(
         plan = plan_checkpoint(records, request, checks, automatic=automatic, taking_up=taking_up)
         saved = write_checkpoint(project, plan, kept, findings)
         stop = records.stop_id if plan.is_repeat else plan.handoff.state.stop_id
-        backup = back_up(project, records.request_backup(snapshot, stop))
+        backup_request = records.request_backup(snapshot, stop)
+        if plan.handoff.state.automatic:
+            backup_request = backup_request._replace(kind=BackupKind.AUTO)
+        backup = back_up(project, backup_request)
     warm_cache(project)
     return saved._replace(backup=backup)

@@ -7,11 +7,16 @@ from typing import Any, NamedTuple
 
 from sessionloop.base.core import clock
 from sessionloop.base.core.errors import BadInput, Failure
+from sessionloop.records.backups.manifest import BackupKind
+from sessionloop.records.backups.take import BackupRequest
 from sessionloop.records.handoff.file import read_handoff, read_redacted
 from sessionloop.records.handoff.model import Handoff
 from sessionloop.records.notes.model import Notes, StopRequest
+from sessionloop.repo.git import status
 from sessionloop.repo.project import activity
+from sessionloop.repo.project.layout import Layout
 from sessionloop.repo.project.project import Project
+from sessionloop.stops.back_up import back_up
 from sessionloop.stops.sessions.archive import archive_unattended
 from sessionloop.stops.sessions.lifecycle import choose_session
 from sessionloop.stops.sessions.shutdown import stop_watchers
@@ -118,10 +123,23 @@ def _close_sessions(project: Project, sessions: list[Session], reason: str) -> A
     with project.lock():
         for session in sessions:
             if _close_if_open(project, session.id, reason):
-                closed.append(session.id)
+                closed.append(session)
+        if closed:
+            _back_up_work(project, closed)
     if not closed:
         return AutoCloseResult(AutoCloseAction.NOOP)
-    return AutoCloseResult(AutoCloseAction.CLOSE, tuple(closed))
+    return AutoCloseResult(AutoCloseAction.CLOSE, tuple(session.id for session in closed))
+
+
+def _back_up_work(project: Project, closed: list[Session]) -> None:
+    """With the reports, which nobody is there to commit. The private store is out of git's reach already."""
+    try:
+        snapshot = status.take_snapshot_without_git(project.repo)
+        reports = [] if project.layout is Layout.PRIVATE else [session.report_path for session in closed]
+    except Failure as failure:
+        project.warn(f"no backup was made: {failure.cause}")
+        return
+    back_up(project, BackupRequest(BackupKind.AUTO, snapshot, first=reports))
 
 
 def _close_if_open(project: Project, id: str, reason: str) -> bool:

@@ -5,7 +5,7 @@ import zlib
 
 import pytest
 
-from sessionloop.records.backups import take
+from sessionloop.records.backups import saver
 from tests.records.backups.helpers import FALLBACK, STORE, list_backups, list_stored, sh
 from tests.support import HANDOFF, JOURNAL, LEDGER, Repo, conflict, fake_github_token, noise
 
@@ -117,7 +117,7 @@ def test_a_file_over_10_mb_is_left_out_and_named(repo):
 
 
 def test_when_room_runs_out_tracked_and_small_files_come_first(repo, monkeypatch):
-    monkeypatch.setattr(take, "LARGEST_BACKUP", 100)
+    monkeypatch.setattr(saver, "LARGEST_BACKUP", 100)
     for name, size in (("app.py", 60), ("a-large.txt", 39), ("small.txt", 10)):
         repo.write(name, "x" * size)
     assert "left out of the backup: a-large.txt (the backup reached 100 MB)" in repo.json("checkpoint")["warnings"]

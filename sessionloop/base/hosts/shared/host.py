@@ -109,3 +109,9 @@ class Host(NamedTuple):
     transcript: TranscriptFormat | None = None
     # Hosts are listed by this number, and then by name.
     listing_order: int = 0
+
+    @property
+    def hook_files(self) -> tuple[str, ...]:
+        """The files of a project that may install hooks."""
+        settings = (self.hooks.settings_file, self.hooks.personal_settings_file) if self.hooks else ()
+        return tuple(f"{self.folder}/{name}" for name in (*settings, self.plugin_file) if name)

@@ -42,15 +42,19 @@ def _note_compaction(project: Project, call: HookCall) -> None:
 
 
 def _save_place(project: Project, call: HookCall) -> None:
+    from sessionloop.frontends.triggers.agent.auto_backup import back_up_work
     from sessionloop.records.handoff.adoption import is_adopted
     from sessionloop.records.handoff.file import read_handoff
     from sessionloop.stops.stopping.checkpoint import checkpoint_automatically
     from sessionloop.stops.unattended.deferred_wrap import wrap_deferred
 
     project.tolerate_faults()
-    # A checkpoint archives a handoff that we cannot read whole, and a hook should not decide that.
-    if is_adopted(project) and not read_handoff(project).problem:
-        checkpoint_automatically(project)
+    try:
+        # A checkpoint archives a handoff that we cannot read whole, and a hook should not decide that.
+        if is_adopted(project) and not read_handoff(project).problem:
+            checkpoint_automatically(project)
+    finally:
+        back_up_work(project, call)
     transcript = project.locate_typed(call.transcript)
     if call.transcript and transcript.is_file():
         with project.best_effort():

@@ -1,6 +1,7 @@
 """A conversation has ended. Hosts allow a second or so, so a deferred wrap only gets its marker here."""
 
 from sessionloop.base.hosts.shared.host import HookAnswer
+from sessionloop.frontends.triggers.agent.auto_backup import back_up_work
 from sessionloop.frontends.triggers.agent.protocol import HookCall
 from sessionloop.repo.project import activity
 from sessionloop.repo.project.project import Project
@@ -9,12 +10,20 @@ from sessionloop.stops.sandbox_fallback import HOOK_PATIENCE, move_kept_files
 
 def handle(project: Project, call: HookCall) -> HookAnswer:
     move_kept_files(project, HOOK_PATIENCE)
-    if call.transcript and not activity.is_wrapped(project, call.conversation):
-        if not call.hooks.has_lasting_transcript:
-            from sessionloop.stops.unattended.deferred_wrap import wrap_deferred
-
-            # No later process could read it, so the wrap cannot wait.
-            wrap_deferred(project, project.locate_typed(call.transcript), summarize=False)
-            return {}
-        activity.mark_unwrapped(project, call.conversation, str(project.locate_typed(call.transcript)))
+    try:
+        if call.transcript and not activity.is_wrapped(project, call.conversation):
+            _leave_for_later(project, call)
+    finally:
+        back_up_work(project, call)
     return {}
+
+
+def _leave_for_later(project: Project, call: HookCall) -> None:
+    transcript = project.locate_typed(call.transcript)
+    if call.hooks.has_lasting_transcript:
+        activity.mark_unwrapped(project, call.conversation, str(transcript))
+        return
+    from sessionloop.stops.unattended.deferred_wrap import wrap_deferred
+
+    # No later process could read it, so the wrap cannot wait.
+    wrap_deferred(project, transcript, summarize=False)

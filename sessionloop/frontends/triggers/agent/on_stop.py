@@ -1,7 +1,8 @@
-"""A turn ends. This is silent unless there is a new danger, or a goal was achieved."""
+"""A turn ends, and its work is backed up. This is silent unless there is a new danger, or a goal was achieved."""
 
 from sessionloop.base.core import text
 from sessionloop.base.hosts.shared.host import HookAnswer
+from sessionloop.frontends.triggers.agent.auto_backup import back_up_work
 from sessionloop.frontends.triggers.agent.goal_nudge import suggest_wrap_after_goal
 from sessionloop.frontends.triggers.agent.once import lock_conversations
 from sessionloop.frontends.triggers.agent.protocol import HookCall
@@ -18,16 +19,20 @@ def handle(project: Project, call: HookCall) -> HookAnswer:
     move_kept_files(project, HOOK_PATIENCE)
     # A hook that fails is silent, so a mistake in the config would let a secret pass.
     project.tolerate_faults()
-    dangers = _take_new_dangers(project, call)
+    scan = WorktreeScan(project, is_stop=True)
+    try:
+        found = _find_dangers(project, scan)
+    finally:
+        back_up_work(project, call, scan.snapshot)
+    dangers = _take_new_dangers(project, call, found)
     reason = text.join_paragraphs(_describe_dangers(project, dangers), suggest_wrap_after_goal(project, call))
     if not reason:
         return {}
     return call.block_stop(reason)
 
 
-def _take_new_dangers(project: Project, call: HookCall) -> list[Finding]:
+def _take_new_dangers(project: Project, call: HookCall, dangers: tuple[Finding, ...]) -> list[Finding]:
     """The dangers that this conversation has not been told of. They are noted, so that each is raised once."""
-    dangers = _find_dangers(project)
     fingerprints = set(map(_identify, dangers))
     with lock_conversations(project):
         already_raised = activity.read_conversation(project, call.conversation).get("findings", [])
@@ -46,8 +51,8 @@ def _identify(danger: Finding) -> str:
     return f"{danger.fingerprint} committed" if danger.commit else danger.fingerprint
 
 
-def _find_dangers(project: Project) -> tuple[Finding, ...]:
-    all_findings = WorktreeScan(project, is_stop=True).run_rules(GateScope.DANGERS_ONLY)
+def _find_dangers(project: Project, scan: WorktreeScan) -> tuple[Finding, ...]:
+    all_findings = scan.run_rules(GateScope.DANGERS_ONLY)
     # A file that cannot be read is ordinary in the middle of a session, though it would refuse a wrap.
     findings = [finding for finding in all_findings if finding.rule != "scan-failed"]
     # Most turns end here, and so never load the config.

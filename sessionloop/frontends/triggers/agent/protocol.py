@@ -19,6 +19,7 @@ class HookCall(NamedTuple):
     payload: Record
     hooks: Hooks
     transcript_format: TranscriptFormat | None
+    hook_files: tuple[str, ...] = ()
 
     @property
     def conversation(self) -> str:

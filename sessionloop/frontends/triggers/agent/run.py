@@ -27,9 +27,9 @@ def run_agent_hook(host: str, event: str) -> int:
     try:
         answer = _answer_call(host, event)
     except Failure as failure:
-        _log_error(f"{host} {event}: {failure}")
+        log_error(f"{host} {event}: {failure}")
     except Exception as error:
-        _log_error(f"{host} {event}: {error!r}")
+        log_error(f"{host} {event}: {error!r}")
     with suppress(OSError):
         print(json.dumps(answer), flush=True)
     return 0
@@ -39,7 +39,7 @@ def _answer_call(host_name: str, event: str) -> HookAnswer:
     host = find_host(host_name)
     if host is None or host.hooks is None or event not in EVENTS:
         raise ValueError(f"usage: sessionloop hook {'|'.join(list_hosts_with_hooks())} {'|'.join(EVENTS)}")
-    call = HookCall(json.loads(_read_stdin()), host.hooks, host.transcript)
+    call = HookCall(json.loads(_read_stdin()), host.hooks, host.transcript, host.hook_files)
     project = open_project(call.folder)
     # A shell command can enter a repo from outside any.
     if project is None and event != "shell":
@@ -64,7 +64,7 @@ def _read_stdin() -> bytes:
     return sys.stdin.buffer.read()
 
 
-def _log_error(message: str) -> None:
+def log_error(message: str) -> None:
     """Add a line to the log that `doctor` reads. The host never hears of the error."""
     with suppress(Exception):
         from sessionloop.base.core import clock

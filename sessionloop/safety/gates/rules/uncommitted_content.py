@@ -6,19 +6,22 @@ from typing import TYPE_CHECKING
 
 from sessionloop.base.core import text
 from sessionloop.base.core.advice import show_command
-from sessionloop.records.handoff.own_files import is_own_file
+from sessionloop.records.handoff.own_files import is_own_file, list_uncommitted_work
+from sessionloop.records.handoff.work_order import MOST_FILES, select_first
 from sessionloop.repo.git import blobs
 from sessionloop.repo.git.program import CHUNK_SIZE
 from sessionloop.repo.git.quoting import quote
-from sessionloop.repo.git.snapshot import Change
+from sessionloop.repo.git.snapshot import Change, Snapshot
 from sessionloop.repo.project.check_config import Severity
-from sessionloop.repo.project.project import Project
+from sessionloop.repo.project.file_memo import FileMemo, stamp_change
+from sessionloop.repo.project.project import Project, once_per_project
 from sessionloop.safety.gates.content.hit import Content, ContentHit
 from sessionloop.safety.gates.finding import Finding
-from sessionloop.safety.gates.protocol import Worktree
+from sessionloop.safety.gates.protocol import GateScope, Worktree
 from sessionloop.safety.gates.rule_files import Rule
 
 if TYPE_CHECKING:
+    from sessionloop.records.backups.saver import Candidate
     from sessionloop.safety.gates.content.new_hits import DeletedFiles
 
 RULES = [
@@ -34,35 +37,78 @@ ORDER = 10
 
 def check_worktree(project: Project, worktree: Worktree) -> Iterator[Finding]:
     changes = worktree.snapshot.changes
+    is_quick = worktree.is_stop and worktree.scope in (GateScope.CHECKPOINT, GateScope.DANGERS_ONLY)
+    if changes and is_quick:
+        changes = _select_suspects(project, worktree.snapshot)
     if not changes:
         return
     from sessionloop.safety.gates.content.new_hits import DeletedFiles
 
-    blobs = {change.path: change.committed for change in changes if change.is_deleted and change.committed}
-    deleted = DeletedFiles(project, blobs)
+    gone = (change for change in worktree.snapshot.changes if change.is_deleted)
+    deleted = DeletedFiles(project, {change.path: change.committed for change in gone if change.committed})
     for change in changes:
         if change.unmerged:
             yield _report_unmerged(project, change)
         yield from _check_change(project, change, deleted)
 
 
-def holds_secret(project: Project, change: Change, data: bytes) -> bool:
+def _select_suspects(project: Project, snapshot: Snapshot) -> tuple[Change, ...]:
+    """For a quick look: the files that may have a finding. One that had none is not read until it changes."""
+    changes = snapshot.changes
+    if len(changes) > MOST_FILES:
+        from sessionloop.safety.gates.content.by_name import may_have_secret_name
+
+        first = {change.path for change in select_first(list_uncommitted_work(project, snapshot), MOST_FILES)}
+        changes = tuple(
+            change
+            for change in changes
+            if change.path in first or may_have_secret_name(change.path) or is_own_file(project, change.path)
+        )
+    suspects = tuple(change for change in changes if change.unmerged or not _is_plain(project, change))
+    _open_plain_files(project).save()
+    return suspects
+
+
+def _is_plain(project: Project, change: Change) -> bool:
+    """Whether the file has no hit, whatever the config allows and whichever file it may have come from."""
+    plain_files = _open_plain_files(project)
+    stamp = stamp_change(project, change)
+    if plain_files.get(stamp):
+        return True
+    from sessionloop.safety.gates.content.new_hits import DeletedFiles
+
+    try:
+        if _find_hits(project, change, DeletedFiles(project, {})):
+            return False
+    except OSError:
+        return False
+    plain_files.put(stamp, True)
+    return True
+
+
+@once_per_project
+def _open_plain_files(project: Project) -> FileMemo:
+    return FileMemo(project, "plain files")
+
+
+def holds_secret(project: Project, candidate: "Candidate") -> bool:
     """Whether this content has a secret finding that the config does not allow, even with the rule off."""
+    if _open_plain_files(project).get(candidate.stamp):
+        return False
     from sessionloop.safety.gates.content.by_name import find_hits_by_name
     from sessionloop.safety.gates.content.new_hits import find_new_hits
     from sessionloop.safety.gates.policy import apply_config
 
-    before = []
-    if change.committed:
-        before.append(partial(blobs.stream_blob, project.repo, change.committed))
+    path, data = candidate.path, candidate.data
+    before = [candidate.committed] if candidate.committed else []
     chunks = [data[start : start + CHUNK_SIZE] for start in range(0, len(data), CHUNK_SIZE)]
-    hits = find_new_hits(change.path, lambda: chunks, before)
+    hits = find_new_hits(path, lambda: chunks, before)
     if not hits:
         return False
     # Conflict markers in the text hide what the file's name says.
     secrets = [hit for hit in hits if hit.rule == "secret"]
-    secrets = secrets or find_hits_by_name(change.path, lambda: chunks, is_new=not before)
-    findings = [hit.make_finding(change.path) for hit in secrets]
+    secrets = secrets or find_hits_by_name(path, lambda: chunks, is_new=not before)
+    findings = [hit.make_finding(path) for hit in secrets]
     return bool(apply_config(project.config._replace(rules={"secret": Severity.BLOCK}), findings))
 
 

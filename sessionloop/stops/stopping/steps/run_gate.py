@@ -20,5 +20,5 @@ def run_gate(project: Project, scan: WorktreeScan, intake: Intake, closing: Sess
 
 def list_gate_warnings(project: Project, scan: WorktreeScan) -> tuple[Finding, ...]:
     """For a checkpoint, which no finding refuses."""
-    findings = apply_config(project.config, scan.run_rules(GateScope.WITHOUT_COMMANDS))
+    findings = apply_config(project.config, scan.run_rules(GateScope.CHECKPOINT))
     return tuple(finding._replace(severity=Severity.WARN) for finding in findings)

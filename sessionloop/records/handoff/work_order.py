@@ -1,0 +1,55 @@
+"""Which uncommitted files matter most, where there are too many to deal with all."""
+
+import heapq
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+
+from sessionloop.repo.git.snapshot import Change
+
+# How many a backup holds, and a checkpoint or an agent's turn searches for secrets.
+MOST_FILES = 2500
+
+_GENERATED_FOLDER = (
+    r"(?:^|/)(?:node_modules|bower_components|vendor|site-packages|\.?venv|__pycache__|\.\w*cache|\.tox|\.next"
+    r"|\.gradle|\.terraform|Pods|dist|build|target|out|obj|coverage|tmp)(?:/|$)"
+)
+_SOURCE_SUFFIXES = frozenset(
+    "adoc astro bash c cc cfg cjs clj cmake conf cpp cs css cu dart dockerfile el erl ex exs fs go gradle graphql "
+    "h hcl hpp hs html ini ipynb java jl js jsx kt kts less lua m makefile md mdx mjs mk ml mm nix php pl proto "
+    "ps1 py pyi r rb rs rst scala scss sh sol sql svelte swift tex tf toml ts tsx vue yaml yml zig".split()
+)
+
+
+def select_first(changes: Sequence[Change], most: int) -> list[Change]:
+    """The `most` that matter most. Within a rank, a file comes before those that stand in a greater crowd."""
+    if len(changes) <= most:
+        return list(changes)
+    folders = Counter(change.path.rpartition("/")[0] for change in changes)
+    crowds: Counter[str] = Counter()
+    for folder, number in folders.items():
+        crowds.update(dict.fromkeys(_list_ancestors(folder), number))
+    sizes = {folder: [crowds[above] for above in _list_ancestors(folder)] for folder in folders}
+    return heapq.nsmallest(most, changes, lambda change: (rank(change), sizes[change.path.rpartition("/")[0]]))
+
+
+def rank(change: Change) -> int:
+    """Tracked files come first, then source-like ones, then others, and last those in a tool's own folder."""
+    if not change.is_untracked:
+        return 0
+    folder, _, name = change.path.rpartition("/")
+    if _is_generated(folder):
+        return 3
+    return 1 if name.rpartition(".")[2].lower() in _SOURCE_SUFFIXES else 2
+
+
+@cache
+def _is_generated(folder: str) -> bool:
+    return re.search(_GENERATED_FOLDER, folder) is not None
+
+
+def _list_ancestors(folder: str) -> list[str]:
+    """As in `a`, `a/b` and `a/b/c`. The root has none."""
+    parts = folder.split("/") if folder else []
+    return ["/".join(parts[: depth + 1]) for depth in range(len(parts))]
