@@ -33,18 +33,18 @@ def write_quickly(folder: Path, name: str, data: bytes) -> None:
         raise
 
 
-def read_seen_stamp(project: Project, worktree: str) -> str:
-    stamps = (files.read(folder / _name_seen(worktree)) for folder in reversed(list_folders(project)))
+def read_seen_stamp(project: Project) -> str:
+    stamps = (files.read(folder / _name_seen(project)) for folder in reversed(list_folders(project)))
     return next(filter(None, stamps), b"").decode(errors="replace")
 
 
-def write_seen_stamp(project: Project, worktree: str, stamp: str) -> None:
+def write_seen_stamp(project: Project, stamp: str) -> None:
     """The caller holds the lock."""
-    write_quickly(prepare_folder(project), _name_seen(worktree), stamp.encode())
+    write_quickly(prepare_folder(project), _name_seen(project), stamp.encode())
 
 
-def _name_seen(worktree: str) -> str:
-    return f"{SEEN}/{text.digest(worktree)}"
+def _name_seen(project: Project) -> str:
+    return f"{SEEN}/{text.digest(project.root)}"
 
 
 def measure_size(project: Project) -> int:

@@ -11,7 +11,13 @@ from sessionloop.records.backups.manifest import Backup, BackupKind, SavedFile
 from sessionloop.records.backups.prune import prune
 from sessionloop.records.backups.saver import LARGEST_FILE, Saver, SecretTest, measure_file
 from sessionloop.records.handoff import work_order
-from sessionloop.records.handoff.own_files import HANDOFF_NAME, is_own_file, is_work, list_uncommitted_work
+from sessionloop.records.handoff.own_files import (
+    HANDOFF_NAME,
+    is_own_file,
+    is_work,
+    list_own_changes,
+    list_uncommitted_work,
+)
 from sessionloop.records.journal.file import locate_journal
 from sessionloop.records.ledger.discovery import locate_ledger
 from sessionloop.repo.git import quoting, status
@@ -122,19 +128,21 @@ def _list_work(project: Project, request: BackupRequest) -> _Work:
         if is_work(project, change)
     }
     changes = [*list_uncommitted_work(project, request.snapshot), *inner]
-    chosen = work_order.select_first(changes, work_order.MOST_FILES)
+    if inner:
+        changes = work_order.sort_by_worth(changes)
+    chosen = changes[: work_order.MOST_FILES]
     chosen.sort(key=lambda change: (work_order.rank(change), measure_file(project, change.path)))
     first = [path for path in request.first if not is_own_file(project, path)]
     by_path = {path: _describe_file(project, request.snapshot, path) for path in first}
     by_path |= {change.path: change for change in chosen}
-    rest = [change.path for change in changes if change.path not in by_path]
+    rest = [change.path for change in changes[len(chosen) :] if change.path not in by_path]
     if rest:
         project.warn(_describe_unlisted(rest))
     return _Work([(change, inner.get(change, project.repo)) for change in by_path.values()], len(rest))
 
 
 def _describe_unlisted(paths: list[str]) -> str:
-    places = Counter("".join(path.partition("/")[:2]) for path in paths)
+    places = Counter(path[: path.find("/") + 1] or path for path in paths)
     names = text.join_first([quoting.quote(place) for place, _ in places.most_common()])
     return (
         f"left out of the backup, which holds {work_order.MOST_FILES:,} files: {len(paths):,} more, in {names}; "
@@ -156,7 +164,7 @@ def _save_records(project: Project, snapshot: Snapshot, saver: Saver, last: Back
     """The handoff, the journal and the ledger, and each of our other files that no commit has as it is."""
     handoff = pending or project.find(HANDOFF_NAME) or HANDOFF_NAME
     main_records = [handoff, locate_journal(project), locate_ledger(project)]
-    changed = {*(change.path for change in snapshot.changes), *project.writer.paths}
+    changed = {*(change.path for change in list_own_changes(project, snapshot)), *project.writer.paths}
     # Git says nothing of a record that it ignores, so the last backup must remember it.
     known = set(changed)
     if last:

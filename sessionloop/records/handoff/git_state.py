@@ -9,7 +9,7 @@ from sessionloop.base.secrets.sanitize import sanitize_text
 from sessionloop.base.secrets.scan import select_with_secrets
 from sessionloop.records.handoff.model import RecordedState, Status, StopKind
 from sessionloop.records.handoff.own_files import is_own_file, list_uncommitted_work
-from sessionloop.records.handoff.work_order import select_first
+from sessionloop.records.handoff.work_order import FEW_FILES
 from sessionloop.repo.arrival.work import RecordedStop, Work, make_fingerprint
 from sessionloop.repo.git import diffs, history, quoting, status
 from sessionloop.repo.git.snapshot import Snapshot
@@ -17,7 +17,7 @@ from sessionloop.repo.project.identity import read_worktree_id
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import find_trunk
 
-MOST_DIRTY_FILES = 2000
+MOST_DIRTY_FILES = FEW_FILES
 MOST_WORK_FILES = 100
 _TRUNKS = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 
@@ -47,7 +47,7 @@ def hash_dirty_files(project: Project, snapshot: Snapshot) -> dict[str, str]:
 
     A file with a secret in its name is left out, since no later look could find it by a redacted name.
     """
-    changes = select_first(list_uncommitted_work(project, snapshot), MOST_DIRTY_FILES)
+    changes = list_uncommitted_work(project, snapshot)[:MOST_DIRTY_FILES]
     changes.sort(key=lambda change: change.is_untracked)
     unnameable = select_with_secrets([change.path for change in changes])
     id_length = len(snapshot.head or "")

@@ -4,8 +4,10 @@ import os
 import re
 import stat
 from pathlib import Path
+from typing import NamedTuple
 
 from sessionloop.base.core import text
+from sessionloop.records.handoff.work_order import FEW_FILES, GENERATED, MOST_FILES, rank, sort_by_worth
 from sessionloop.records.ledger.record_names import SUFFIXES, is_document
 from sessionloop.repo.git.discover import list_other_worktrees
 from sessionloop.repo.git.snapshot import Change, Snapshot
@@ -13,6 +15,14 @@ from sessionloop.repo.project.project import Project, once_per_project
 
 HANDOFF_NAME = "NEXT_SESSION.md"
 ARCHIVE = ".sessionloop/archive"
+
+
+class _SortedChanges(NamedTuple):
+    """While `all` is kept, nothing else can have its id."""
+
+    all: tuple[Change, ...]
+    own: list[Change]
+    work: list[Change]
 
 
 def is_handoff(path: str) -> bool:
@@ -37,14 +47,40 @@ def is_own_file(project: Project, path: str) -> bool:
 
 
 def list_uncommitted_work(project: Project, snapshot: Snapshot, root: Path | None = None) -> list[Change]:
-    """The uncommitted changes that are work, and not to our own files. `root` is the snapshot's, if another's."""
-    # A command asks several times, and there can be very many. Keeping the changes keeps their id theirs.
-    known: dict[int, tuple[object, list[Change]]] = project.cache.setdefault(list_uncommitted_work, {})
+    """The uncommitted changes that are work, and not to our own files. Of very many, the worthiest come first.
+
+    `root` is that of the snapshot's worktree, if that is another.
+    """
+    return _sort_changes(project, snapshot, root).work.copy()
+
+
+def list_own_changes(project: Project, snapshot: Snapshot) -> list[Change]:
+    """The uncommitted changes to our own files."""
+    return _sort_changes(project, snapshot, None).own.copy()
+
+
+def _sort_changes(project: Project, snapshot: Snapshot, root: Path | None) -> _SortedChanges:
+    """A command asks several times, and there can be very many."""
+    known: dict[int, _SortedChanges] = project.cache.setdefault(_sort_changes, {})
     if id(snapshot.changes) not in known:
-        theirs = (change for change in snapshot.changes if not is_own_file(project, change.path))
-        work = [change for change in theirs if is_work(project, change, root)]
-        known[id(snapshot.changes)] = snapshot.changes, work
-    return known[id(snapshot.changes)][1].copy()
+        own: list[Change] = []
+        theirs: list[Change] = []
+        for change in snapshot.changes:
+            (own if is_own_file(project, change.path) else theirs).append(change)
+        work = _select_work(project, sort_by_worth(theirs) if len(theirs) > FEW_FILES else theirs, root)
+        known[id(snapshot.changes)] = _SortedChanges(snapshot.changes, own, work)
+    return known[id(snapshot.changes)]
+
+
+def _select_work(project: Project, changes: list[Change], root: Path | None) -> list[Change]:
+    """Past the limit, the files in a tool's own folder are only counted, and not looked at."""
+    work: list[Change] = []
+    for index, change in enumerate(changes):
+        if len(work) >= MOST_FILES and rank(change) == GENERATED:
+            return work + changes[index:]
+        if is_work(project, change, root):
+            work.append(change)
+    return work
 
 
 def is_work(project: Project, change: Change, root: Path | None = None) -> bool:

@@ -131,4 +131,8 @@ def is_unchanged(old: HandoffFile, new: SavedHandoff) -> bool:
     if old.handoff.state is None or old.problem:
         return False
     state = old.handoff.state._replace(**{name: getattr(new.state, name) for name in _FIELDS_THAT_COUNT})
-    return render_handoff(new.with_state(state)) == render_handoff(old.handoff)
+    if state.dirty != old.handoff.state.dirty:
+        return False
+    # The same list of files would be the slowest part of both.
+    before = old.handoff.with_state(old.handoff.state._replace(dirty={}))
+    return render_handoff(new.with_state(state._replace(dirty={}))) == render_handoff(before)

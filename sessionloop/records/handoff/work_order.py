@@ -1,8 +1,7 @@
 """Which uncommitted files matter most, where there are too many to deal with all."""
 
-import heapq
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 
@@ -10,6 +9,9 @@ from sessionloop.repo.git.snapshot import Change
 
 # How many a backup holds, and a checkpoint or an agent's turn searches for secrets.
 MOST_FILES = 2500
+# Up to this many fit in every list that we keep, so they stay in the order of their paths.
+FEW_FILES = 2000
+GENERATED = 3
 
 _GENERATED_FOLDER = (
     r"(?:^|/)(?:node_modules|bower_components|vendor|site-packages|\.?venv|__pycache__|\.\w*cache|\.tox|\.next"
@@ -22,16 +24,16 @@ _SOURCE_SUFFIXES = frozenset(
 )
 
 
-def select_first(changes: Sequence[Change], most: int) -> list[Change]:
-    """The `most` that matter most. Within a rank, a file comes before those that stand in a greater crowd."""
-    if len(changes) <= most:
-        return list(changes)
-    folders = Counter(change.path.rpartition("/")[0] for change in changes)
+def sort_by_worth(changes: Sequence[Change]) -> list[Change]:
+    """By rank. Within one, a file comes before those that stand in a greater crowd."""
+    folders: defaultdict[str, list[Change]] = defaultdict(list)
+    for change in changes:
+        folders[change.path.rpartition("/")[0]].append(change)
     crowds: Counter[str] = Counter()
-    for folder, number in folders.items():
-        crowds.update(dict.fromkeys(_list_ancestors(folder), number))
-    sizes = {folder: [crowds[above] for above in _list_ancestors(folder)] for folder in folders}
-    return heapq.nsmallest(most, changes, lambda change: (rank(change), sizes[change.path.rpartition("/")[0]]))
+    for folder, members in folders.items():
+        crowds.update(dict.fromkeys(_list_ancestors(folder), len(members)))
+    order = sorted(folders, key=lambda folder: [crowds[above] for above in _list_ancestors(folder)])
+    return sorted((change for folder in order for change in folders[folder]), key=rank)
 
 
 def rank(change: Change) -> int:
@@ -40,7 +42,7 @@ def rank(change: Change) -> int:
         return 0
     folder, _, name = change.path.rpartition("/")
     if _is_generated(folder):
-        return 3
+        return GENERATED
     return 1 if name.rpartition(".")[2].lower() in _SOURCE_SUFFIXES else 2
 
 

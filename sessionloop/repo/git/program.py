@@ -170,7 +170,7 @@ def build_clean_environment() -> dict[str, str]:
 
 def split_fields(output: bytes) -> list[str]:
     """The fields that a command printed with `-z`."""
-    return [os.fsdecode(field) for field in output.split(b"\0") if field]
+    return [field for field in os.fsdecode(output).split("\0") if field]
 
 
 def split_lines(answer: str | None) -> list[str]:

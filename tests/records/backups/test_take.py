@@ -6,7 +6,17 @@ import zlib
 import pytest
 
 from sessionloop.records.backups import saver
-from tests.records.backups.helpers import FALLBACK, STORE, list_backups, list_stored, sh
+from sessionloop.repo.project import file_memo
+from tests.records.backups.helpers import (
+    FALLBACK,
+    STORE,
+    add_submodule,
+    list_backups,
+    list_stored,
+    read_manifest,
+    read_work,
+    sh,
+)
 from tests.support import HANDOFF, JOURNAL, LEDGER, Repo, conflict, fake_github_token, noise
 
 
@@ -141,6 +151,109 @@ def test_the_next_backup_mends_a_damaged_copy(repo):
     repo.ok("checkpoint")
     sh(repo, "rm new.py")
     assert repo.json("restore")["restored"] == ["new.py"]
+
+
+def test_placeholders_and_our_own_worktrees_are_not_work(repo, tmp_path):
+    repo.commit("More", {"emptied.py": "x\n", "masked.json": "{}\n"})
+    sh(repo, "git worktree add -q .claude/worktrees/fix; : > .bashrc; : > emptied.py; rm masked.json")
+    os.mkfifo(repo.path / "masked.json")
+    sh(repo, ": > staged.py; git add staged.py")
+    repo.ok("wrap", "-m", "Work")
+    assert set(read_manifest(repo)["files"]) == {"emptied.py", "staged.py"}
+    written = repo.read(JOURNAL) + repo.read(HANDOFF)
+    assert "emptied.py" in written and not any(name in written for name in ("bashrc", "worktrees", "masked"))
+
+
+def test_a_staged_version_is_saved_where_it_is_a_third_one(repo):
+    sh(repo, "echo one > app.py; echo gone > run.sh; chmod +x run.sh; echo same > same.py; git add .")
+    sh(repo, "echo two > app.py; rm run.sh")
+    repo.ok("checkpoint")
+    staged = read_manifest(repo)["staged"]
+    assert {path: (read_work(repo, file["blob"]), file["mode"]) for path, file in staged.items()} == {
+        "app.py": ("one\n", 0o100644),
+        "run.sh": ("gone\n", 0o100755),
+    }
+    assert staged["app.py"]["base"] == repo.git("rev-parse", "HEAD:app.py")
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+def test_a_staged_version_has_the_same_limits(repo, is_large):
+    repo.write("app.py", bytes(11 << 20) if is_large else f"token = '{fake_github_token()}'\n")
+    sh(repo, "git add app.py; echo harmless > app.py")
+    assert "left out of the backup: the staged version of app.py" in repo.ok("checkpoint").stderr
+    assert read_manifest(repo)["staged"] == {} and fake_github_token() not in read_all_contents(repo)
+
+
+def test_the_modes_of_folders_are_saved(repo):
+    sh(repo, "mkdir -p a/b; echo x > a/b/c.py; chmod 700 a; chmod 750 a/b")
+    repo.ok("checkpoint")
+    assert read_manifest(repo)["folders"] == {"a": 0o700, "a/b": 0o750}
+
+
+def test_changes_inside_a_submodule_are_saved_with_their_base(repo):
+    add_submodule(repo)
+    repo.write("lib/new.py", "new\n")
+    assert "uncommitted file" not in repo.ok("checkpoint").output
+    assert set(read_manifest(repo)["files"]) == {"lib/new.py"}
+    repo.write("lib/l.py", "changed\n")
+    repo.write("lib/key.py", f"token = '{fake_github_token()}'\n")
+    repo.ok("checkpoint")
+    manifest = read_manifest(repo)
+    assert [read_work(repo, manifest["files"]["lib/l.py"][key]) for key in ("blob", "base")] == [
+        "changed\n",
+        "base\n",
+    ]
+    assert manifest["left_out"] == {"lib/key.py": "secret"}
+
+
+def test_of_very_many_files_the_tracked_and_source_like_ones_are_saved(repo):
+    for number in range(1300):
+        repo.write(f"node_modules/f{number}.js", "x\n")
+        repo.write(f"src/generated/f{number}.py", "x\n")
+        repo.write(f"data/f{number}.csv", "x\n")
+    precious = {"app.py", "work.py", "src/z/deep/new.py"}
+    for path in precious:
+        repo.write(path, "precious\n" * 100)
+    repo.write("node_modules/z.js", f"token = '{fake_github_token()}'\n")
+    assert "holds 2,500 files: 1,404 more, in node_modules/, data/;" in repo.ok("checkpoint").stderr
+    manifest = read_manifest(repo)
+    assert (len(manifest["files"]), manifest["unlisted"], manifest["left_out"]) == (2500, 1404, {})
+    assert precious <= set(manifest["files"]) and all(f"{path}: " in repo.read(HANDOFF) for path in precious)
+    refused = repo.sessionloop("wrap", "-m", "Work")
+    assert refused.exit_code == 1 and "node_modules/z.js" in refused.output
+
+
+@pytest.fixture
+def settled(repo, monkeypatch):
+    """A checkpoint of `new.py`, made as if the file had been written long before."""
+    repo.write("new.py", "x" * 80)
+    with monkeypatch.context() as patch:
+        patch.setattr(file_memo, "_FINE_TICK", -(10**12))
+        patch.setattr(file_memo, "_COARSE_TICK", -(10**12))
+        repo.ok("checkpoint")
+        yield repo
+
+
+def test_an_unchanged_file_is_not_read_again(settled, monkeypatch):
+    before = read_manifest(settled)["files"]
+    monkeypatch.delattr(saver, "_read_work")
+    settled.ok("checkpoint", "-m", "Again")
+    assert len(list_backups(settled)) == 2 and read_manifest(settled)["files"] == before
+
+
+def test_a_change_that_keeps_size_and_time_is_seen(settled):
+    facts = (settled.path / "new.py").stat()
+    settled.write("new.py", f"token = '{fake_github_token()}'\n".ljust(facts.st_size))
+    os.utime(settled.path / "new.py", ns=(facts.st_atime_ns, facts.st_mtime_ns))
+    assert (settled.path / "new.py").stat().st_size == facts.st_size
+    assert "GitHub token" in settled.ok("checkpoint").output
+    assert read_manifest(settled)["left_out"] == {"new.py": "secret"}
+
+
+def test_a_damaged_copy_is_not_reused(settled):
+    list_stored(settled, "work")[0].write_bytes(b"")
+    settled.ok("checkpoint")
+    assert read_work(settled, read_manifest(settled)["files"]["new.py"]["blob"]) == "x" * 80
 
 
 @pytest.fixture

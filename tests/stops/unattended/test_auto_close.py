@@ -3,8 +3,9 @@ import subprocess
 import pytest
 
 from tests.faults import failing, fault_at
+from tests.records.backups.helpers import add_submodule, list_kinds, read_manifest, sh
 from tests.stops.sessions.helpers import LOCAL, list_reports, send_hook
-from tests.support import HANDOFF, PROGRAM
+from tests.support import HANDOFF, PROGRAM, fake_github_token
 
 CLEAR_REQUESTED = f"{LOCAL}/clear-requested.json"
 PENDING_CLOSE = f"{LOCAL}/pending-close.json"
@@ -138,3 +139,27 @@ def test_a_close_that_failed_is_not_replaced_by_an_automatic_one(repo):
     assert (report["status"], report["closed_via"], report["cost_usd"]) == ("blocked", "operator", 1234.5)
     assert "Clear the blocker: No key" in repo.ok("session", "show").stdout
     assert repo.json("goal", "next")["goal"] == "Ship"
+
+
+def test_an_automatic_close_backs_up_the_work_and_its_report(repo, no_git):
+    add_submodule(repo)
+    repo.commit("More", {"old.py": "old\n", "key.py": f"token = '{fake_github_token()}'\n"})
+    repo.ok("session", "start", "--goal", "Backfill")
+    sh(repo, "echo staged > app.py; git add app.py; echo later >> app.py; rm old.py; echo new > new.py; : > empty")
+    sh(repo, "echo more >> key.py; echo changed > lib/l.py")
+    repo.write("leak.py", f"token = '{fake_github_token(1)}'\n")
+    assert repo.spawn("session", "close", "--auto", env=no_git()).exit_code == 0
+    automatic = read_manifest(repo)
+    assert list_kinds(repo)[-1] == "auto" and any("-REPORT-" in path for path in automatic["records"])
+    assert set(automatic["files"]) == {"app.py", "old.py", "new.py", "key.py", "lib/l.py"}
+    repo.ok("checkpoint")
+    assert all(read_manifest(repo)[key] == automatic[key] for key in ("files", "staged", "left_out", "head"))
+
+
+def test_what_a_sparse_checkout_hides_is_not_saved_as_deleted(repo, no_git):
+    repo.commit("More", {"hidden/a.py": "a\n"})
+    repo.git("sparse-checkout", "set", ".sessionloop")
+    repo.ok("session", "start", "--goal", "Backfill")
+    repo.write("app.py", "changed\n")
+    assert repo.spawn("session", "close", "--auto", env=no_git()).exit_code == 0
+    assert set(read_manifest(repo)["files"]) == {"app.py"}

@@ -11,15 +11,12 @@ from sessionloop.records.backups import folders
 from sessionloop.repo.git import status
 from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project.file_memo import stamp_change
-from sessionloop.repo.project.line import name_worktree
 from sessionloop.repo.project.project import Project
 from sessionloop.stops.sandbox_fallback import HOOK_PATIENCE
 
 
 def back_up_work(project: Project, call: HookCall, snapshot: Snapshot | None = None) -> None:
     """It says nothing and never fails, so that the hook's own answer stands. `doctor` tells of a failure."""
-    if snapshot and not (snapshot.changes or snapshot.submodules):
-        return
     try:
         with suppress(files.Busy):
             _back_up_if_changed(reopen_tolerantly(project), call, snapshot)
@@ -34,8 +31,7 @@ def _back_up_if_changed(project: Project, call: HookCall, snapshot: Snapshot | N
     if not (snapshot.changes or snapshot.submodules):
         return
     stamp = _stamp_worktree(project, snapshot)
-    worktree = name_worktree(project.repo)
-    if stamp and stamp == folders.read_seen_stamp(project, worktree):
+    if stamp and stamp == folders.read_seen_stamp(project):
         return
     from sessionloop.records.backups.manifest import BackupKind
     from sessionloop.records.backups.take import BackupRequest
@@ -44,7 +40,7 @@ def _back_up_if_changed(project: Project, call: HookCall, snapshot: Snapshot | N
     with project.lock(HOOK_PATIENCE):
         take_automatically(project, BackupRequest(BackupKind.AUTO, snapshot))
         if stamp:
-            folders.write_seen_stamp(project, worktree, stamp)
+            folders.write_seen_stamp(project, stamp)
 
 
 def _is_wanted(project: Project, call: HookCall) -> bool:

@@ -2,7 +2,6 @@
 
 from sessionloop.base.core import text
 from sessionloop.base.hosts.shared.host import HookAnswer
-from sessionloop.frontends.triggers.agent.auto_backup import back_up_work
 from sessionloop.frontends.triggers.agent.goal_nudge import suggest_wrap_after_goal
 from sessionloop.frontends.triggers.agent.once import lock_conversations
 from sessionloop.frontends.triggers.agent.protocol import HookCall
@@ -23,7 +22,10 @@ def handle(project: Project, call: HookCall) -> HookAnswer:
     try:
         found = _find_dangers(project, scan)
     finally:
-        back_up_work(project, call, scan.snapshot)
+        if scan.snapshot.changes or scan.snapshot.submodules:
+            from sessionloop.frontends.triggers.agent.auto_backup import back_up_work
+
+            back_up_work(project, call, scan.snapshot)
     dangers = _take_new_dangers(project, call, found)
     reason = text.join_paragraphs(_describe_dangers(project, dangers), suggest_wrap_after_goal(project, call))
     if not reason:

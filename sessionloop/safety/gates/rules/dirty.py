@@ -20,7 +20,8 @@ _MOST_NAMED = 8
 def check_worktree(project: Project, worktree: Worktree) -> Iterator[Finding]:
     if worktree.scope in (GateScope.PUSH, GateScope.DANGERS_ONLY):
         return
-    paths = [quote(change.path) for change in list_uncommitted_work(project, worktree.snapshot)]
+    paths = [change.path for change in list_uncommitted_work(project, worktree.snapshot)]
     if paths:
+        paths[:_MOST_NAMED] = map(quote, paths[:_MOST_NAMED])
         message = f"{text.count(len(paths), 'uncommitted file')}: {text.join_first(paths, _MOST_NAMED)}"
         yield Finding("dirty", message, "commit or stash")

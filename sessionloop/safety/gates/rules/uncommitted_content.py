@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from sessionloop.base.core import text
 from sessionloop.base.core.advice import show_command
-from sessionloop.records.handoff.own_files import is_own_file, list_uncommitted_work
-from sessionloop.records.handoff.work_order import MOST_FILES, select_first
+from sessionloop.records.handoff.own_files import is_own_file, list_own_changes, list_uncommitted_work
+from sessionloop.records.handoff.work_order import GENERATED, MOST_FILES, rank
 from sessionloop.repo.git import blobs
 from sessionloop.repo.git.program import CHUNK_SIZE
 from sessionloop.repo.git.quoting import quote
 from sessionloop.repo.git.snapshot import Change, Snapshot
 from sessionloop.repo.project.check_config import Severity
-from sessionloop.repo.project.file_memo import FileMemo, stamp_change
 from sessionloop.repo.project.project import Project, once_per_project
 from sessionloop.safety.gates.content.hit import Content, ContentHit
 from sessionloop.safety.gates.finding import Finding
@@ -22,6 +22,7 @@ from sessionloop.safety.gates.rule_files import Rule
 
 if TYPE_CHECKING:
     from sessionloop.records.backups.saver import Candidate
+    from sessionloop.repo.project.file_memo import FileMemo
     from sessionloop.safety.gates.content.new_hits import DeletedFiles
 
 RULES = [
@@ -58,12 +59,10 @@ def _select_suspects(project: Project, snapshot: Snapshot) -> tuple[Change, ...]
     if len(changes) > MOST_FILES:
         from sessionloop.safety.gates.content.by_name import may_have_secret_name
 
-        first = {change.path for change in select_first(list_uncommitted_work(project, snapshot), MOST_FILES)}
-        changes = tuple(
-            change
-            for change in changes
-            if change.path in first or may_have_secret_name(change.path) or is_own_file(project, change.path)
-        )
+        work = list_uncommitted_work(project, snapshot)
+        rest = takewhile(lambda change: rank(change) < GENERATED, work[MOST_FILES:])
+        named = [change for change in rest if may_have_secret_name(change.path)]
+        changes = tuple(sorted([*list_own_changes(project, snapshot), *work[:MOST_FILES], *named]))
     suspects = tuple(change for change in changes if change.unmerged or not _is_plain(project, change))
     _open_plain_files(project).save()
     return suspects
@@ -71,6 +70,8 @@ def _select_suspects(project: Project, snapshot: Snapshot) -> tuple[Change, ...]
 
 def _is_plain(project: Project, change: Change) -> bool:
     """Whether the file has no hit, whatever the config allows and whichever file it may have come from."""
+    from sessionloop.repo.project.file_memo import stamp_change
+
     plain_files = _open_plain_files(project)
     stamp = stamp_change(project, change)
     if plain_files.get(stamp):
@@ -87,7 +88,9 @@ def _is_plain(project: Project, change: Change) -> bool:
 
 
 @once_per_project
-def _open_plain_files(project: Project) -> FileMemo:
+def _open_plain_files(project: Project) -> "FileMemo":
+    from sessionloop.repo.project.file_memo import FileMemo
+
     return FileMemo(project, "plain files")
 
 
