@@ -109,7 +109,8 @@ def test_a_link_and_what_came_in_a_commit_are_not_moved(kept, tmp_path):
     (kept.path / LOCAL / "private/link.md").symlink_to(kept.path / "app.py")
     kept.git("add", "-f", f"{LOCAL}/backups")
     end_turn(kept)
-    assert not kept.exists(f"{STORE}/link.md") and not kept.exists(".git/sessionloop/backups/manifests")
+    assert not kept.exists(f"{STORE}/link.md")
+    assert [name.split("-")[1] for name in os.listdir(kept.path / ".git/sessionloop/backups/manifests")] == ["auto"]
 
 
 def test_a_checkpoint_in_the_sandbox_replaces_one_from_outside(kept):

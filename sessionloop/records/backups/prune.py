@@ -100,6 +100,8 @@ def _list_kept_lines(project: Project, outlines: list[_Outline]) -> Iterator[lis
             deleted.setdefault(deleted_lines.identify_line(outline.backup), []).append(outline)
     yield from existing.values()
     for members in deleted.values():
+        if all(label.is_pruned for label, _ in members):
+            continue
         backups = [outline.backup for outline in members]
         line = DeletedLine(backups, deleted_lines.read_seen_gone(project, backups[0]))
         # Where nobody ever stops, no stop would miss it.

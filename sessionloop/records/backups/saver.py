@@ -3,7 +3,8 @@
 import os
 import re
 import stat
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -14,7 +15,7 @@ from sessionloop.base.core.errors import Failure
 from sessionloop.records.backups import contents
 from sessionloop.records.backups.contents import Shelf
 from sessionloop.records.backups.manifest import Omission, SavedFile, SavedRecord
-from sessionloop.repo.git import blobs, history, quoting
+from sessionloop.repo.git import blobs, history, objects, quoting
 from sessionloop.repo.git.discover import Repo
 from sessionloop.repo.git.snapshot import Change, Snapshot
 from sessionloop.repo.project.file_memo import FileMemo, stamp_change
@@ -51,14 +52,17 @@ class Saver:
         self.folder = folder
         self._holds_secret = holds_secret
         self._room = LARGEST_BACKUP
+        self._sizes: dict[str, int] = {}
         self._memo = FileMemo(project, "saved files", repr((project.config.allow, snapshot.operation)))
 
-    def save_work(self, changes: Iterable[tuple[Change, Repo]]) -> None:
+    def save_work(self, changes: Sequence[tuple[Change, Repo]]) -> None:
         """They get room in their order."""
+        self._measure_blobs(changes)
         for change, repo in changes:
-            self._save_file(change, repo)
-            if change.staged and change.staged != change.committed and change.has_unstaged_changes:
-                self._save_staged(change, change.staged, repo)
+            stamp = stamp_change(self._project, change)
+            self._save_file(change, repo, stamp)
+            if blob := _find_staged(change):
+                self._save_staged(change, blob, repo, stamp and f"{stamp} staged")
             is_saved = change.path in self.files or change.path in self.staged
             if is_saved and change.committed and repo is not self._project.repo:
                 self._save_base(change.committed, repo)
@@ -95,9 +99,23 @@ class Saver:
                     modes[folder] = mode & 0o777
         return modes
 
-    def _save_file(self, change: Change, repo: Repo) -> None:
-        stamp = stamp_change(self._project, change)
-        if self._reuse(change, stamp):
+    def _measure_blobs(self, changes: Sequence[tuple[Change, Repo]]) -> None:
+        """Those that will be read from git, so that a large one is never loaded."""
+        wanted: defaultdict[Repo, set[str]] = defaultdict(set)
+        for change, repo in changes:
+            base = None if repo is self._project.repo else change.committed
+            for blob in filter(None, [_find_staged(change), base]):
+                wanted[repo].add(blob)
+        if wanted and self._project.may_start_git:
+            from sessionloop.repo.git.outgoing import measure_blobs
+
+            for repo, ids in wanted.items():
+                with suppress(Failure):
+                    self._sizes |= measure_blobs(repo, ids)
+
+    def _save_file(self, change: Change, repo: Repo, stamp: str) -> None:
+        if known := self._reuse(change, stamp):
+            self.files[change.path] = known
             return
         try:
             mode, data = _read_work(f"{self._project.root}/{change.path}")
@@ -117,43 +135,47 @@ class Saver:
         blob = self._store(data, change.committed)
         is_conflicted = bool(self._snapshot.operation and re.search(_CONFLICT_MARKER, data))
         self.files[change.path] = SavedFile(blob, mode, change.committed or "", is_conflicted)
-        self._memo.put(stamp, [blob, mode, is_conflicted, len(data), contents.stamp_work(self.folder, blob)])
+        self._remember(stamp, self.files[change.path], len(data))
 
-    def _reuse(self, change: Change, stamp: str) -> bool:
-        """Whether neither the file nor its copy has changed since it was saved. Then it is not read."""
+    def _remember(self, stamp: str, file: SavedFile, size: int) -> None:
+        copy = contents.stamp_work(self.folder, file.blob)
+        self._memo.put(stamp, [file.blob, file.mode, file.conflicted, size, copy])
+
+    def _reuse(self, change: Change, stamp: str) -> SavedFile | None:
+        """What was saved before, if neither the file nor its copy has changed since. Then it is not read."""
         known = self._memo.get(stamp)
         if known is None:
-            return False
+            return None
         blob, mode, is_conflicted, size, copy = known
         if size > self._room or not copy or copy != contents.stamp_work(self.folder, blob):
-            return False
+            return None
         self._room -= size
-        self.files[change.path] = SavedFile(blob, mode, change.committed or "", is_conflicted)
-        return True
+        return SavedFile(blob, mode, change.committed or "", is_conflicted)
 
-    def _save_staged(self, change: Change, blob: str, repo: Repo) -> None:
+    def _save_staged(self, change: Change, blob: str, repo: Repo, stamp: str) -> None:
         if blob == self.files.get(change.path, SavedFile()).blob:
             return
-        try:
-            data = self._read_blob(repo, blob)
-        except Failure:
-            omission: Omission | None = Omission.UNREADABLE
-        else:
+        if known := self._reuse(change, stamp):
+            self.staged[change.path] = known
+            return
+        omission: Omission | None = Omission.UNREADABLE
+        if self._sizes.get(blob, 0) > LARGEST_FILE:
+            omission = Omission.LARGE
+        elif (data := self._read_blob(repo, blob)) is not None:
             omission = self._find_omission(self._make_candidate(change, repo, data))
+            if omission is None:
+                file = SavedFile(self._store(data, blob), change.staged_mode, change.committed or "")
+                self.staged[change.path] = file
+                self._remember(stamp, file, len(data))
         if omission:
             name = quoting.quote(change.path)
             self._project.warn(f"left out of the backup: the staged version of {name} ({omission.describe()})")
-        else:
-            self.staged[change.path] = SavedFile(
-                self._store(data, blob), change.staged_mode, change.committed or ""
-            )
 
     def _save_base(self, blob: str, submodule: Repo) -> None:
         """The outer repo lacks it, and the submodule may be gone when it is needed."""
-        with suppress(Failure):
-            data = self._read_blob(submodule, blob)
-            if len(data) <= min(LARGEST_FILE, self._room):
-                self._store(data, blob)
+        data = self._read_blob(submodule, blob) if self._sizes.get(blob, 0) <= LARGEST_FILE else None
+        if data is not None and len(data) <= min(LARGEST_FILE, self._room):
+            self._store(data, blob)
 
     def _store(self, data: bytes, sibling: str | None) -> str:
         """The id is of the same kind as its `sibling`, since a submodule may use another hash than its repo."""
@@ -173,23 +195,23 @@ class Saver:
         committed = partial(self._stream_blob, repo, change.committed) if change.committed else None
         return Candidate(change.path, data, committed, stamp)
 
-    def _read_blob(self, repo: Repo, blob: str) -> bytes:
-        """The content, or enough of it to tell that it is too large."""
-        data = bytearray()
-        for chunk in self._stream_blob(repo, blob):
-            data += chunk
-            if len(data) > LARGEST_FILE:
-                break
-        return bytes(data)
+    def _read_blob(self, repo: Repo, blob: str) -> bytes | None:
+        """None if the clone lacks it."""
+        if self._project.may_start_git:
+            found = objects.read_object(repo, blob)
+            return found.content if found else None
+        library = history.open_without_git(repo)
+        return library.read_blob(blob) if library else None
 
     def _stream_blob(self, repo: Repo, blob: str) -> Iterable[bytes]:
         if self._project.may_start_git:
             return blobs.stream_blob(repo, blob)
-        library = history.open_without_git(repo)
-        data = library.read_blob(blob) if library else None
-        if data is None:
-            raise Failure(f"this clone lacks blob {blob[:7]}")
-        return [data]
+        return [self._read_blob(repo, blob) or b""]
+
+
+def _find_staged(change: Change) -> str | None:
+    """The index's version, where it is neither HEAD's nor the one on disk."""
+    return change.staged if change.staged != change.committed and change.has_unstaged_changes else None
 
 
 def measure_file(project: Project, path: str) -> int:

@@ -153,15 +153,16 @@ def test_the_next_backup_mends_a_damaged_copy(repo):
     assert repo.json("restore")["restored"] == ["new.py"]
 
 
-def test_placeholders_and_our_own_worktrees_are_not_work(repo, tmp_path):
+def test_placeholders_and_our_own_worktrees_are_not_work(repo):
     repo.commit("More", {"emptied.py": "x\n", "masked.json": "{}\n"})
+    repo.commit("Later")
     sh(repo, "git worktree add -q .claude/worktrees/fix; : > .bashrc; : > emptied.py; rm masked.json")
     os.mkfifo(repo.path / "masked.json")
     sh(repo, ": > staged.py; git add staged.py")
     repo.ok("wrap", "-m", "Work")
     assert set(read_manifest(repo)["files"]) == {"emptied.py", "staged.py"}
     written = repo.read(JOURNAL) + repo.read(HANDOFF)
-    assert "emptied.py" in written and not any(name in written for name in ("bashrc", "worktrees", "masked"))
+    assert [name for name in ("emptied.py", "bashrc", ".claude", "masked") if name in written] == ["emptied.py"]
 
 
 def test_a_staged_version_is_saved_where_it_is_a_third_one(repo):

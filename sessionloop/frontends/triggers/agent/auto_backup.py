@@ -47,7 +47,7 @@ def _is_wanted(project: Project, call: HookCall) -> bool:
     """Hooks that are installed for the user also run in repos that never asked for us."""
     if any(map(os.path.isdir, folders.list_folders(project))):
         return True
-    if any(b"sessionloop" in (files.read(project.root / path) or b"") for path in call.hook_files):
+    if any(b"sessionloop hook" in (files.read(project.root / path) or b"") for path in call.hook_files):
         return True
     from sessionloop.records.handoff.adoption import is_adopted
 
