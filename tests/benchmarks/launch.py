@@ -7,7 +7,6 @@ import sys
 import types
 
 STEPS = {
-    "records.backups.sources": {"Copy": object, "find_copies": lambda *args: {}},
     "stops.back_up": {"back_up": lambda *args, **options: None},
     "frontends.triggers.agent.auto_backup": {"back_up_work": lambda *args: None},
 }

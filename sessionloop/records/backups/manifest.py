@@ -3,8 +3,10 @@
 import json
 import re
 import stat
+import sys
 from collections.abc import Mapping
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from sessionloop.repo.git import status
@@ -156,7 +158,7 @@ def _read_backup(id: str, kind: BackupKind, values: dict[str, Any]) -> Backup:
         parent=_require(str, values["parent"]),
         wraps=_require(str, values["wraps"]),
         pending=_require(str, values.get("pending", "")),
-        files={path: _read_file(file) for path, file in values["files"].items()},
+        files={sys.intern(path): _read_file(file) for path, file in values["files"].items()},
         records={path: _read_record(record) for path, record in values["records"].items()},
         left_out={path: Omission(why) for path, why in values["left_out"].items()},
         birth=_require(str, values.get("birth", "")),
@@ -171,7 +173,13 @@ def _read_backup(id: str, kind: BackupKind, values: dict[str, Any]) -> Backup:
 
 def _read_file(values: dict[str, Any]) -> SavedFile:
     mode = _require(int, values["mode"]) & 0o177777
-    return SavedFile(_require(str, values["blob"]), mode, _require(str, values["base"]), bool(values["conflicted"]))
+    return _share(_require(str, values["blob"]), mode, _require(str, values["base"]), bool(values["conflicted"]))
+
+
+@lru_cache(8192)
+def _share(blob: str, mode: int, base: str, conflicted: bool) -> SavedFile:
+    """A line's backups are much alike, and a command may hold fifty."""
+    return SavedFile(blob, mode, base, conflicted)
 
 
 def _read_record(values: dict[str, Any]) -> SavedRecord:

@@ -52,7 +52,7 @@ def hash_dirty_files(project: Project, snapshot: Snapshot) -> dict[str, str]:
     unnameable = select_with_secrets([change.path for change in changes])
     id_length = len(snapshot.head or "")
     return {
-        quoting.quote(change.path): status.hash_file(project.root / change.path, id_length)
+        quoting.quote(change.path): status.hash_file(f"{project.root}/{change.path}", id_length)
         for change in changes
         if change.path not in unnameable
     }

@@ -88,10 +88,10 @@ def find_last_fetch(repo: Repo, upstream: str) -> float | None:
     return max(times, default=None)
 
 
-def hash_file(path: Path, id_length: int = 40) -> str:
+def hash_file(path: Path | str, id_length: int = 40) -> str:
     """The start of the id that git would give this file, so that it can be looked for in commits."""
     try:
-        facts = path.lstat()
+        facts = os.lstat(path)
         if not stat.S_ISREG(facts.st_mode) and not stat.S_ISLNK(facts.st_mode):
             return "folder"
         size, content = _read_for_hashing(path, facts)
@@ -102,7 +102,7 @@ def hash_file(path: Path, id_length: int = 40) -> str:
     return ids.hash_object("blob", size, content, id_length)[:_HASH_LENGTH]
 
 
-def _read_for_hashing(path: Path, facts: os.stat_result) -> tuple[int, bytes]:
+def _read_for_hashing(path: Path | str, facts: os.stat_result) -> tuple[int, bytes]:
     """The size and content of a file or link. A very large file is known by its size and its first megabyte."""
     if stat.S_ISLNK(facts.st_mode):
         target = os.fsencode(os.readlink(path))
@@ -110,7 +110,7 @@ def _read_for_hashing(path: Path, facts: os.stat_result) -> tuple[int, bytes]:
     with open(path, "rb") as file:
         if facts.st_size > _LARGEST_HASHED_WHOLE:
             return facts.st_size, file.read(MEGABYTE)
-        content = file.read(_LARGEST_HASHED_WHOLE)
+        content = file.read(facts.st_size)
     return len(content), content
 
 
@@ -121,20 +121,23 @@ def _parse_status(repo: Repo, output: bytes) -> Snapshot:
     submodules = []
     for record in program.split_fields(output):
         kind, _, details = record.partition(" ")
-        if kind == "#":
+        if kind == "?":
+            # After `git rm --cached`, a path is listed as deleted and then as untracked.
+            if details not in changes and not details.endswith(TEMPORARY_SUFFIX):
+                changes[details] = Change(details, "??")
+        elif kind == "#":
             name, _, value = details.partition(" ")
             headers[name] = value
         elif change := _parse_change(kind, details):
             if kind == "1" and details[3] == "S" and details[5:7] != "..":
                 submodules.append(change.path)
             if change.code != "  ":
-                # After `git rm --cached`, a path is listed as deleted and then as untracked.
-                changes.setdefault(change.path, change)
+                changes[change.path] = change
     return Snapshot(
         branch=_read_header(headers, "branch.head", absent="(detached)"),
         head=_read_header(headers, "branch.oid", absent="(initial)"),
         upstream=_parse_upstream(headers),
-        changes=tuple(sorted(changes.values())),
+        changes=tuple(changes[path] for path in sorted(changes)),
         operation=find_operation(repo),
         submodules=tuple(submodules),
     )
@@ -146,8 +149,6 @@ def _parse_change(kind: str, details: str) -> Change | None:
     if kind == "u":
         code, *_, path = details.split(" ", 9)
         return Change(path, code, unmerged=True)
-    if kind == "?" and not details.endswith(TEMPORARY_SUFFIX):
-        return Change(details, "??")
     return None
 
 

@@ -10,7 +10,7 @@ from sessionloop.repo.git import commit_lines, diffs, discover, ids
 from sessionloop.repo.git.history import contains
 from sessionloop.repo.git.reflog import Move, list_moves
 from sessionloop.repo.git.snapshot import Snapshot
-from sessionloop.repo.project.on_disk import is_inside, read_current
+from sessionloop.repo.project.on_disk import is_inside, is_plain_path, read_current
 from sessionloop.repo.project.project import Project
 from sessionloop.safety.drift.presence import Edit, Presence, Version, drop_layout
 
@@ -33,6 +33,7 @@ class Search:
         self.dirty = {change.path: change for change in snapshot.changes} if self.has_worktree else {}
         self._blobs: dict[str, Version] = {}
         self._on_disk: dict[str, Version] = {}
+        self._folders: dict[str, bool] = {}
         self._greps = 0
 
     def make_edit(self, path: str, base: Version, saved: Version, before: str | None) -> Edit:
@@ -50,13 +51,22 @@ class Search:
     def open_on_disk(self, path: str) -> Version:
         if path not in self._on_disk:
             file = self._project.root / path
-            current = read_current(file) if is_inside(self._project, path) else None
+            current = read_current(file) if self._is_inside(path) else None
             data = current and current.data
             id = None if data is None else ids.hash_object("blob", len(data), data, len(self.head or ""))
             if id is None and current and file.is_file():
                 id = "unreadable"
             self._on_disk[path] = Version(id, lambda: read_current(file).data)
         return self._on_disk[path]
+
+    def _is_inside(self, path: str) -> bool:
+        """Following a folder's links is slow, and a backup has many files in each."""
+        folder = path.rpartition("/")[0]
+        if not is_plain_path(path):
+            return False
+        if folder not in self._folders:
+            self._folders[folder] = is_inside(self._project, path)
+        return self._folders[folder]
 
     def find_later_name(self, path: str) -> str:
         return self._list_names(path)[-1]

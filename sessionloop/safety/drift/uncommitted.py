@@ -39,10 +39,9 @@ def trace_work(project: Project, handoff_file: HandoffFile, snapshot: Snapshot) 
         traces += _trace_listed(project, state, snapshot, stop, saved)
     known = {*(trace.path for trace in traces), *map(quoting.unquote, state.dirty if state else ())}
     new = (change.path for change in list_uncommitted_work(project, snapshot) if change.path not in known)
-    traces += [Trace(path, Fate.NEW) for path in new]
-    return list(
-        text.unique(sorted(traces, key=lambda trace: list(Fate).index(trace.fate)), lambda trace: trace.path)
-    )
+    order = list(Fate)
+    traces.sort(key=lambda trace: order.index(trace.fate))
+    return [*text.unique(traces, lambda trace: trace.path), *(Trace(path, Fate.NEW) for path in new)]
 
 
 def trace_backups(
@@ -58,7 +57,7 @@ def trace_backups(
         if is_automatic and (has_automatic or is_dismissed(project, source)):
             continue
         since = source.head and project.history.resolve(source.head)
-        search = searches.setdefault(since, Search(project, snapshot, since))
+        search = searches[since] = searches.get(since) or Search(project, snapshot, since)
         versions = [
             (path, file)
             for path, file in _list_versions(project, source, with_accepted)
