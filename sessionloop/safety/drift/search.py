@@ -86,7 +86,7 @@ class Search:
     def was_undone_here(self, edit: Edit) -> bool:
         """Whether a commit that was made in this clone, after the change was recorded, took it out."""
         history = self._project.history
-        names = self._list_names(edit.path)
+        names = self._list_names(edit.path) if edit.saved.id else [edit.path]
         for move in self._own_commits:
             before, after = ([self.open_at(commit, name) for name in names] for commit in (move.old, move.new))
             if before == after or _is_in_none(edit, before) or not _is_in_none(edit, after):
