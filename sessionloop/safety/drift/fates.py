@@ -37,6 +37,7 @@ class Fate(Enum):
     REPLACED = "other text was committed in their place"
     EDITED = "edited further"
     RENAMED = "renamed"
+    MOVED = "moved to other files"
     IGNORED = "now ignored"
     NEW = "newly changed"
     SAME = ""
@@ -122,7 +123,7 @@ def _tell_where_kept(project: Project, path: str, in_head: Version, file: SavedF
 
 def _judge_gone(search: Search, edit: Edit, on_disk: Version, in_head: Version) -> Fate:
     if search.is_elsewhere(edit):
-        return Fate.EDITED if on_disk.id else Fate.RENAMED
+        return Fate.MOVED if on_disk.id else Fate.RENAMED
     if search.was_undone_here(edit):
         return Fate.UNDONE
     if not edit.base.id and re.search(SCRATCH_NAME, edit.path):

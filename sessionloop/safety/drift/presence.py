@@ -48,9 +48,11 @@ class Version:
         """Its lines without their layout."""
         return list(filter(None, map(drop_layout, self.lines or ())))
 
-    def select_held(self, keys: Collection[bytes], unlike: "Version") -> set[bytes]:
+    def select_held(self, keys: Collection[bytes], unlike: "Version", *, in_pieces: bool = True) -> set[bytes]:
         """Those that it has, as lines or inside lines. What is inside a line of `unlike` too tells nothing."""
         held = self._key_set.intersection(keys)
+        if not in_pieces:
+            return held
         pieces = sorted((key for key in keys if key not in held and len(key) >= _SHORTEST_PIECE), key=len)
         return held | {key for key in pieces[-_MOST_PIECES:] if key in self._text and key not in unlike._text}
 

@@ -17,8 +17,10 @@ from sessionloop.safety.drift.presence import Edit, Presence, Version, drop_layo
 # Lost lines are looked for in this many changed files, and in this many bytes of them.
 _MOST_FILES = 2000
 _MOST_BYTES = 32 * files.MEGABYTE
-# After this many searches of the whole repo, a line counts as distinctive.
-_MOST_GREPS = 100
+# After this many searches of the whole repo a line counts as distinctive, and of the changed files as found only
+# if it is a line there too.
+_MOST_SEARCHES = 100
+_MOST_NAMESAKES = 5
 _MADE_HERE = ("commit:", "commit (amend)", "commit (cherry-pick)", "cherry-pick:", "revert:")
 
 
@@ -35,6 +37,7 @@ class Search:
         self._on_disk: dict[str, Version] = {}
         self._folders: dict[str, bool] = {}
         self._greps = 0
+        self._text_searches = 0
 
     def make_edit(self, path: str, base: Version, saved: Version, before: str | None) -> Edit:
         """`before` is the commit whose lines are not distinctive."""
@@ -73,10 +76,19 @@ class Search:
 
     def is_elsewhere(self, edit: Edit) -> bool:
         """Whether all of its distinctive content is in other files."""
-        others = [version for path, version in self._changed_files.items() if path != edit.path]
-        if not edit.saved.id or any(version.id == edit.saved.id for version in others):
-            return bool(edit.saved.id)
-        missing = edit.added.keys() - self._changed_text.select_held(edit.added, edit.base)
+        if not edit.saved.id:
+            return False
+        namesakes = [
+            path for path in self._dirty_by_name.get(posixpath.basename(edit.path), ()) if path != edit.path
+        ]
+        namesakes.sort(key=lambda path: not path.endswith(edit.path.partition("/")[2]))
+        if any(self.open_on_disk(path).id == edit.saved.id for path in namesakes[:_MOST_NAMESAKES]):
+            return True
+        if self._paths_by_id.get(edit.saved.id, set()) - {edit.path}:
+            return True
+        self._text_searches += 1
+        in_pieces = self._text_searches <= _MOST_SEARCHES
+        missing = edit.added.keys() - self._changed_text.select_held(edit.added, edit.base, in_pieces=in_pieces)
         if len(missing) == len(edit.added):
             return False
         return not missing or (
@@ -120,7 +132,7 @@ class Search:
 
     def _select_common(self, commit: str | None, lines: list[bytes]) -> set[bytes]:
         self._greps += 1
-        if commit is None or self._greps > _MOST_GREPS:
+        if commit is None or self._greps > _MOST_SEARCHES:
             return set()
         return set(map(drop_layout, commit_lines.find_lines(self._project.repo, commit, lines)))
 
@@ -156,6 +168,21 @@ class Search:
         versions = {path: self.open_blob(changes[path].new) for path in paths[:_MOST_FILES]}
         versions |= {path: self.open_on_disk(path) for path in dirty[:_MOST_FILES]}
         return {path: version for path, version in versions.items() if not is_own_file(self._project, path)}
+
+    @cached_property
+    def _paths_by_id(self) -> dict[str, set[str]]:
+        paths: dict[str, set[str]] = {}
+        for path, version in self._changed_files.items():
+            paths.setdefault(version.id, set()).add(path)
+        return paths
+
+    @cached_property
+    def _dirty_by_name(self) -> dict[str, list[str]]:
+        """A folder that was moved can have more files than are read, but each keeps its name."""
+        paths: dict[str, list[str]] = {}
+        for path in self.dirty:
+            paths.setdefault(posixpath.basename(path), []).append(path)
+        return paths
 
     @cached_property
     def _changed_text(self) -> Version:

@@ -17,7 +17,7 @@ from sessionloop.stops.recovery.plan import RestoreObstacle, RestorePlan, Write
 from sessionloop.stops.recovery.scope import Scope
 from sessionloop.stops.recovery.worktree import HeadFiles
 
-_SAFE = (Fate.COMMITTED, Fate.RENAMED, Fate.UNDONE, Fate.ON_A_BRANCH, Fate.REPLACED, Fate.SAME)
+_SAFE = (Fate.COMMITTED, Fate.RENAMED, Fate.MOVED, Fate.UNDONE, Fate.ON_A_BRANCH, Fate.REPLACED, Fate.SAME)
 
 
 def plan_work_files(project: Project, scope: Scope, plan: RestorePlan) -> None:

@@ -78,7 +78,7 @@ def _save(
         saved = write_checkpoint(project, plan, kept, findings)
         stop = records.stop_id if plan.is_repeat else plan.handoff.state.stop_id
         backup_request = records.request_backup(snapshot, stop)
-        if plan.handoff.state.automatic:
+        if plan.is_automatic:
             backup_request = backup_request._replace(kind=BackupKind.AUTO)
         backup = back_up(project, backup_request)
     warm_cache(project)

@@ -46,7 +46,7 @@ def test_lost_work_is_concerning(saved, script, message):
         ("git commit -qam Work; git show HEAD~:app.py > app.py; echo x >> app.py", "committed since: app.py"),
         (
             "grep cache app.py > keys.py; git checkout app.py; echo 'import keys' >> app.py",
-            "edited further: app.py",
+            "moved to other files: app.py",
         ),
         ("mv src/new.py fill.py; echo more >> fill.py", "renamed: src/new.py"),
         ("mv src/new.py fill.py; echo more >> fill.py; git add -A; git commit -qm Work", "renamed: src/new.py"),

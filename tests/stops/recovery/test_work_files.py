@@ -303,3 +303,15 @@ def test_a_teammates_similar_file_is_no_rename(repo):
     sh(repo, "sessionloop wrap --commit; rm billing.yaml")
     repo.commit("Theirs", {"search.yaml": manifest.format("search")})
     assert repo.verdicts()["uncommitted"] == "concerning" and restore(repo) == (["billing.yaml"], [])
+
+
+def test_work_that_moved_to_another_file_is_not_put_back(repo):
+    repo.write("app.py", repo.read("app.py") + "def tax(order):\n    return order.total * rate\n")
+    sh(repo, "sessionloop wrap --commit; tail -2 app.py > tax.py; git checkout -q app.py")
+    assert restore(repo) == ([], [])
+
+
+def test_a_crowd_of_files_that_was_moved_has_not_vanished(repo, monkeypatch):
+    monkeypatch.setattr("sessionloop.safety.drift.search._MOST_FILES", 3)
+    sh(repo, "mkdir a; for n in $(seq 9); do echo $n > a/$n.js; done; sessionloop wrap --commit; mv a b")
+    assert repo.verdicts()["uncommitted"] == "expected"

@@ -31,6 +31,7 @@ class CheckpointPlan(NamedTuple):
     used: tuple[str, ...]
     warnings: tuple[str, ...]
     is_repeat: bool
+    is_automatic: bool
 
 
 def plan_checkpoint(
@@ -72,6 +73,7 @@ def plan_checkpoint(
         used=tuple(item.name for item in records.waiting.saved),
         warnings=(*tracks.warnings, *check_warnings, *records.git.list_warnings()),
         is_repeat=is_repeat,
+        is_automatic=automatic,
     )
 
 

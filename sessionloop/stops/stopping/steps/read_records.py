@@ -40,6 +40,7 @@ from sessionloop.repo.project.ignored import is_ignored
 from sessionloop.repo.project.line import find_line
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import find_fork_point, is_on_trunk, writes_pending
+from sessionloop.safety.drift.advice import list_arguments
 from sessionloop.safety.drift.commits import compare_history, judge_carried_losses
 from sessionloop.safety.drift.fates import LOST, Fate
 from sessionloop.safety.drift.since_backup import list_losses
@@ -241,7 +242,8 @@ def _add_vanished_files(project: Project, snapshot: Snapshot, on_disk: HandoffFi
     unwrapped = [trace for trace in traces if trace.fate is Fate.UNWRAPPED and trace.copy]
     if unwrapped and unwrapped[0].copy and facts.state.kind is StopKind.WRAP:
         paths = text.join_first([quoting.quote(trace.path) for trace in unwrapped])
-        command = show_command("sessionloop restore --backup", unwrapped[0].copy.backup)
+        arguments = list_arguments(project, [trace.path for trace in unwrapped])
+        command = show_command("sessionloop restore --backup", unwrapped[0].copy.backup, *arguments)
         project.warn(f"an automatic backup had work in {paths} that is gone; {command} still has it")
     lost = [trace for trace in traces if trace.fate in LOST]
     hashes = {quoting.quote(trace.path): trace.hash for trace in lost}
