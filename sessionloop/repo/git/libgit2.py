@@ -214,3 +214,14 @@ def _summarize_commit(commit: pygit2.Commit) -> Commit:
     subject = first_paragraph.decode(errors="replace").replace("\n", " ")
     author = commit.author.raw_name.decode(errors="replace")
     return Commit(str(commit.id), subject, author, commit.commit_time)
+
+
+def diff_lines(old: list[bytes], new: list[bytes]) -> list[tuple[int, int, int, int]]:
+    """Each hunk as the start and the end of its old lines, and of its new ones, counted from 0."""
+    before, after = (b"".join(line + b"\n" for line in lines) for lines in (old, new))
+    hunks = []
+    for hunk in pygit2.Patch.create_from(before, after, context_lines=0).hunks:
+        # A side with no lines names the line before them.
+        start, new_start = hunk.old_start - bool(hunk.old_lines), hunk.new_start - bool(hunk.new_lines)
+        hunks.append((start, start + hunk.old_lines, new_start, new_start + hunk.new_lines))
+    return hunks

@@ -185,7 +185,10 @@ def _judge_checkout(
         message = f"the push sends {commit[:7]}, and the checks can only run on what is checked out"
         fix = f"check it out ({show_command('git switch --detach', commit[:12])}) and push from there"
         yield Drift(_CHECKOUT, Verdict.CONCERNING, message=message, fix=fix)
-    elif checks and (changes := list_uncommitted_work(project, snapshot)):
+        return
+    # `init` adds our merge driver to that file, and no check sees that.
+    changes = [change for change in list_uncommitted_work(project, snapshot) if change.path != ".gitattributes"]
+    if checks and changes:
         paths = text.join_first([quoting.quote(change.path) for change in changes])
         message = f"the checks see uncommitted files that the push does not have: {paths}"
         if has_requirements:

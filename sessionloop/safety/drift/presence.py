@@ -1,9 +1,11 @@
 """The one content test: is a change to a file still in some version of it? Nothing here reads the repo."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection
 from difflib import SequenceMatcher
 from enum import Enum, auto
 from functools import cached_property
+from operator import itemgetter
 
 from sessionloop.base.core.files import MEGABYTE
 
@@ -13,6 +15,8 @@ _LAYOUT = b" \t\r\"',;()\\"
 # A formatter may have split a line or joined it to others. A shorter line could turn up inside any other.
 _SHORTEST_PIECE = 8
 _MOST_PIECES = 200
+# Past this, its quadratic time costs more than importing pygit2.
+_MOST_LINES_FOR_DIFFLIB = 500
 # Git's own measure for a rename.
 _MUCH_THE_SAME = 0.5
 _LONGEST_LIKENED = 400
@@ -112,7 +116,10 @@ class Edit:
         later = _list_hunks(self.base.keys, current.keys)
         places = set()
         for hunk in _list_hunks(self.base.keys, self.saved.keys):
-            touching = [other for other in later if self._is_in_place_of(current, other, hunk)]
+            near = later[
+                bisect_left(later, hunk[0], key=itemgetter(1)) : bisect_right(later, hunk[1], key=itemgetter(0))
+            ]
+            touching = [other for other in near if self._is_in_place_of(current, other, hunk)]
             wanted = self.saved.keys[hunk[2] : hunk[3]]
             standing = [key for other in touching for key in current.keys[other[2] : other[3]]]
             if touching and standing == wanted:
@@ -150,5 +157,13 @@ def _list_hunks(old: list[bytes], new: list[bytes]) -> list[_Hunk]:
     shorter = min(len(old), len(new))
     start = next((at for at in range(shorter) if old[at] != new[at]), shorter)
     end = next((at for at in range(shorter - start) if old[-1 - at] != new[-1 - at]), shorter - start)
-    steps = SequenceMatcher(None, old[start : len(old) - end], new[start : len(new) - end]).get_opcodes()
-    return [(a + start, b + start, c + start, d + start) for kind, a, b, c, d in steps if kind != "equal"]
+    old, new = old[start : len(old) - end], new[start : len(new) - end]
+    if min(len(old), len(new)) > _MOST_LINES_FOR_DIFFLIB:
+        from sessionloop.repo.git.libgit2 import diff_lines
+
+        hunks = diff_lines(old, new)
+    else:
+        hunks = [
+            (a, b, c, d) for kind, a, b, c, d in SequenceMatcher(None, old, new).get_opcodes() if kind != "equal"
+        ]
+    return [(a + start, b + start, c + start, d + start) for a, b, c, d in hunks]

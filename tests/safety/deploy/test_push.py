@@ -57,6 +57,7 @@ def test_a_requirement_must_run_on_what_is_pushed(hooked):
     hooked.write("app.py", "good\n")
     assert_refused(push(hooked, "origin", "main:production"), "does not have: app.py")
     hooked.commit("Mended")
+    hooked.write(".gitattributes", "NEXT_SESSION.md merge=sessionloop\n")
     assert_pushed(push(hooked, "origin", "main:production"))
 
 
