@@ -56,6 +56,8 @@ def test_an_idle_hook_of_every_turn_parses_no_yaml_and_decodes_no_file(repo, eve
     repo.write("app.py", "changed\n")
     repo.write("notes.md", "new\n")
     payload = json.dumps({"prompt": "Go on", "tool_input": {"command": "ls"}})
+    # The first stop has new work to back up.
+    repo.spawn("hook", "claude", event, stdin=payload)
     imported = list_imports(repo, "hook", "claude", event, stdin=payload)
     assert "json" in imported
     assert not imported & {"yaml", "charset_normalizer"}

@@ -108,6 +108,9 @@ def _find_fate(project: Project, search: Search, edit: Edit, file: SavedFile) ->
     for fate, presence in found.items():
         if presence is Presence.KEPT:
             return fate
+    if search.is_as_it_was(path):
+        # That text is older than the work, as when an abort throws a resolved conflict away.
+        found.pop(Fate.COMMITTED, None)
     replaced = [fate for fate, presence in found.items() if presence is Presence.REPLACED]
     if replaced and not search.find_dropping_merge(edit, in_head):
         return next((fate for fate in replaced if fate in (Fate.EDITED, Fate.RENAMED)), Fate.REPLACED)

@@ -71,6 +71,10 @@ class Search:
             self._folders[folder] = is_inside(self._project, path)
         return self._folders[folder]
 
+    def is_as_it_was(self, path: str) -> bool:
+        """Whether no commit has changed the file since."""
+        return self.open_at(self.head, path) is self.open_at(self._since, path)
+
     def find_later_name(self, path: str) -> str:
         return self._list_names(path)[-1]
 
@@ -104,6 +108,10 @@ class Search:
             if before == after or _is_in_none(edit, before) or not _is_in_none(edit, after):
                 continue
             if self._since and contains(history, self._since, move.new):
+                continue
+            # Other text in its place may be the change reworded, but only in a commit that came after it.
+            is_later = self._since is None or contains(history, move.old, self._since)
+            if not is_later and Presence.KEPT not in map(edit.look_in, before):
                 continue
             if not Search(self._project, Snapshot(None, move.new, None, (), None), move.old).is_elsewhere(edit):
                 return True

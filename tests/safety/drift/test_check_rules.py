@@ -141,10 +141,14 @@ def test_a_check_that_is_added_again_owes_nothing_to_an_old_deploy(repo, world, 
 
 
 @pytest.mark.parametrize("way_out", ["git revert --no-edit $1", "sessionloop drift --accept history"])
-def test_wraps_carry_reverted_work_forward(repo, way_out):
+def test_wraps_carry_reverted_work_forward(repo, teammate, way_out):
     fix = repo.commit("Check permissions", {"auth.py": "check_permission(user)\n"})
     repo.ok("wrap", "--commit")
-    repo.git("revert", "--no-edit", fix)
+    repo.git("push", "-q")
+    teammate.git("pull", "-q")
+    teammate.git("revert", "--no-edit", fix)
+    teammate.git("push", "-q")
+    repo.git("pull", "-q")
     revert = repo.git("rev-parse", "HEAD")
     for day in "12":
         repo.commit("More", {"more.py": day})
