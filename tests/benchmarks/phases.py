@@ -10,13 +10,12 @@ import time
 
 # The functions to time once their module is loaded, and the phase that each belongs to.
 TIMED = {
-    "dataclasses": [("_process_class", "classes")],
     "re._compiler": [("compile", "patterns")],
     "subprocess": [(f"Popen.{name}", "programs") for name in ("__init__", "communicate", "wait")],
     "threading": [("Thread.join", "programs"), ("Condition.wait", "programs")],
 }
 MAIN_THREAD = _thread.get_ident()
-milliseconds = dict.fromkeys(("libraries", "modules", "classes", "patterns", "programs", "rest"), 0.0)
+milliseconds = dict.fromkeys(("libraries", "modules", "patterns", "programs", "rest"), 0.0)
 running = ["rest"]
 last_change = time.perf_counter()
 

@@ -1,7 +1,7 @@
-"""The benchmark: `python3 tests/benchmarks/run.py [WORD]`. It prints the table in docs/performance.md.
+"""The benchmark: `python3 tests/benchmarks/run.py [WORD...]`. It prints the table in docs/performance.md.
 
 It installs a wheel of this checkout into a scratch folder and times whole processes. The commands of one row
-take turns, so that all meet the same load. With WORD, only the groups whose name holds it are run.
+take turns, so that all meet the same load. With words, only the groups whose name holds one are run.
 """
 
 import itertools
@@ -223,7 +223,7 @@ def profile(scratch):
         "`catchup`, 10,000": Run(large, "sessionloop catchup"),
         "`decide`, 10,000": Run(large, "sessionloop decide {n}"),
     }
-    print("\n| Work | Libraries | Our modules | Dataclasses | Patterns | Programs | The job |\n|---|" + "--:|" * 6)
+    print("\n| Work | Libraries | Our modules | Patterns | Programs | The job |\n|---|" + "--:|" * 5)
     launcher = Path(__file__).with_name("phases.py")
     for name, run in runs.items():
         timed = run._replace(command=run.command.replace("sessionloop", f"python -P {launcher}", 1))
@@ -480,5 +480,5 @@ if __name__ == "__main__":
             deploys,
             profile,
         ):
-            if "".join(sys.argv[1:]) in group.__name__:
+            if any(word in group.__name__ for word in sys.argv[1:] or [""]):
                 group(Path(folder))

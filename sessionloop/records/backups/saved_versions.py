@@ -1,13 +1,15 @@
 """Which backups have anything of the ledger or the journal that the worktree lacks. This parses no entry."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from sessionloop.records.backups import contents, store
+from sessionloop.records.backups.last_stop import find_common_commit
 from sessionloop.records.backups.manifest import Backup
 from sessionloop.records.journal.file import locate_journal
 from sessionloop.records.ledger import discovery
 from sessionloop.records.pending.names import PendingKind, parse_name
+from sessionloop.repo.git import committed, ids
 from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project.project import Project
 
@@ -20,7 +22,7 @@ def find_lost(project: Project, snapshot: Snapshot, backups: Sequence[Backup]) -
     versions = {
         path: saved
         for path in (discovery.locate_ledger(project), locate_journal(project))
-        if (saved := list(read_differing_versions(project, backups, path)))
+        if (saved := _drop_committed(project, snapshot, path, read_differing_versions(project, backups, path)))
     }
     files = list_vanished_files(project, backups)
     if not (versions or files):
@@ -54,6 +56,26 @@ def read_differing_versions(
             seen_chunks.update(chunks)
             seen_lines.update(saved.splitlines())
             yield backup, saved
+
+
+def _drop_committed(
+    project: Project, snapshot: Snapshot, path: str, versions: Iterable[tuple[Backup, bytes]]
+) -> list[tuple[Backup, bytes]]:
+    """If the file is as HEAD has it, what a committed version has and it lacks was taken out by a commit."""
+    head = snapshot.head
+    saved = list(versions)
+    if not saved or not head or any(change.path == path for change in snapshot.changes):
+        return saved
+    if not project.history.list_blobs(head, path):
+        return saved
+
+    def is_committed(backup: Backup, data: bytes) -> bool:
+        since = find_common_commit(project, snapshot, backup)
+        later = committed.list_later_blobs(project.repo, head, since, [path], on_any_branch=False).get(path, [])
+        blobs = [*later, *project.history.list_blobs(since or head, path).values()]
+        return ids.hash_object("blob", len(data), data, len(head)) in blobs
+
+    return [(backup, data) for backup, data in saved if not is_committed(backup, data)]
 
 
 def list_vanished_files(project: Project, backups: Sequence[Backup]) -> dict[str, Backup]:
