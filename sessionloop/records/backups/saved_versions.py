@@ -61,12 +61,14 @@ def read_differing_versions(
 def _drop_committed(
     project: Project, snapshot: Snapshot, path: str, versions: Iterable[tuple[Backup, bytes]]
 ) -> list[tuple[Backup, bytes]]:
-    """If the file is as HEAD has it, what a committed version has and it lacks was taken out by a commit."""
+    """If the file has all that HEAD's has, what it lacks of a committed version was taken out by a commit."""
     head = snapshot.head
     saved = list(versions)
-    if not saved or not head or any(change.path == path for change in snapshot.changes):
+    blob = saved and head and project.history.list_blobs(head, path).get(path)
+    if not head or not blob:
         return saved
-    if not project.history.list_blobs(head, path):
+    in_head = project.history.read_blob(blob)
+    if in_head is None or not set((project.read_bytes(path) or b"").splitlines()).issuperset(in_head.splitlines()):
         return saved
 
     def is_committed(backup: Backup, data: bytes) -> bool:
