@@ -27,6 +27,7 @@ _OPTIONS = (
         "--next", multiple=True, metavar="STEP", help="A next step. Repeat it for more; they replace the old steps."
     ),
     click.option("--then", multiple=True, metavar="STEP", help="Add a step at the end, and keep the old ones."),
+    click.option("--tried", multiple=True, metavar="TEXT", help="A dead end: what was tried, and why it failed."),
     click.option(
         "--blocker",
         "blockers",

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sessionloop.base.core import text
 from sessionloop.records.handoff.work_order import FEW_FILES, GENERATED, MOST_FILES, rank, sort_by_worth
 from sessionloop.records.ledger.record_names import SUFFIXES, is_document
+from sessionloop.repo.git import status
 from sessionloop.repo.git.discover import list_other_worktrees
 from sessionloop.repo.git.snapshot import Change, Snapshot
 from sessionloop.repo.project.project import Project, once_per_project
@@ -52,6 +53,12 @@ def list_uncommitted_work(project: Project, snapshot: Snapshot, root: Path | Non
     `root` is that of the snapshot's worktree, if that is another.
     """
     return _sort_changes(project, snapshot, root).work.copy()
+
+
+def list_work_files(project: Project, snapshot: Snapshot) -> list[str]:
+    """The user's files that git tracks, and the new ones."""
+    tracked = [path for path in status.list_tracked(project.repo, []) if not is_own_file(project, path)]
+    return sorted({*tracked, *(change.path for change in list_uncommitted_work(project, snapshot))})
 
 
 def list_own_changes(project: Project, snapshot: Snapshot) -> list[Change]:

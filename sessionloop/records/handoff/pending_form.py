@@ -15,6 +15,7 @@ from sessionloop.records.handoff.parse import parse_handoff
 from sessionloop.records.handoff.prose import parse_prose, split_prose
 from sessionloop.records.handoff.render import list_sections, render_title
 from sessionloop.records.handoff.syntax import MARK, Title
+from sessionloop.records.journal import dead_ends
 from sessionloop.records.pending.document import Document
 from sessionloop.records.pending.names import PendingKind, PendingName
 
@@ -24,6 +25,7 @@ class StopTitle(StrEnum):
 
     WHY = "Why"
     DETAILS = "In this session"
+    DEAD_ENDS = dead_ends.TITLE
     CLOSED_THREADS = "Closed threads"
     OUTCOME = "State at this stop"
 

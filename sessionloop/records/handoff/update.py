@@ -121,7 +121,7 @@ def update_checks(before: Handoff, request: StopRequest) -> dict[str, Baseline]:
 
 def digest_notes(notes: Notes) -> str:
     """Saved in the state, to tell a repeated wrap. It hashes `repr`, so the classes of notes keep their names."""
-    ignored = ("then", "closed_via", "passes")
+    ignored = ["then", "closed_via", "passes", *(name for name in ("done", "tried") if not getattr(notes, name))]
     fields = [f"{name}={value!r}" for name, value in notes._asdict().items() if name not in ignored]
     return text.digest(f"Notes({', '.join(fields)})", size=8)
 

@@ -77,6 +77,13 @@ def select_touched(decisions: Sequence[Decision], paths: Sequence[str]) -> tuple
     return tuple(decision for decision in active if decision.affects in touched)
 
 
+def select_enforced(decisions: Sequence[Decision], changed: Sequence[str]) -> list[Decision]:
+    """Those whose check is due, since a file in their scope has changed. No scope means every file."""
+    checked = [decision for decision in decisions if decision.check and decision.is_active]
+    touched = select_touched(checked, changed)
+    return [decision for decision in checked if decision in touched or (changed and not decision.affects)]
+
+
 def find_governing(project: Project, paths: Sequence[str]) -> tuple[Decision, ...]:
     """The decisions that govern the paths. They are only a reminder, so an unreadable ledger is just a warning."""
     with project.best_effort():

@@ -73,6 +73,9 @@ class Notes(NamedTuple):
     next: tuple[str, ...] = ()
     # Steps to add after the others.
     then: tuple[str, ...] = ()
+    # Steps to tick off, as they were typed: by number, text or id.
+    done: tuple[str, ...] = ()
+    tried: tuple[str, ...] = ()
     blockers: tuple[str, ...] = ()
     open: tuple[str, ...] = ()
     verify: tuple[str, ...] = ()

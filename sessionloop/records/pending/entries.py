@@ -7,6 +7,8 @@ from itertools import islice
 from sessionloop.base.core import clock, text
 from sessionloop.base.formats import escaping, markdown
 from sessionloop.base.formats.textfile import TextFile
+from sessionloop.records.journal import dead_ends
+from sessionloop.records.journal.dead_ends import DeadEnd
 from sessionloop.records.journal.file import JournalEntry, parse_journal, read_journal, render_entry, write_entry
 from sessionloop.records.pending import folder
 from sessionloop.records.pending.document import Condition, Document
@@ -38,6 +40,16 @@ def read_all_entries(project: Project) -> list[JournalEntry]:
     names = [name for name in folder.list_uncollected(project, *KINDS_WITH_AN_ENTRY) if _will_stay(project, name)]
     pending = [build_entry(name, folder.read_file(project, name)) for name in reversed(names)]
     return pending + parse_journal(read_journal(project))
+
+
+def read_dead_ends(project: Project) -> list[DeadEnd]:
+    """Newest first. Most journals have none, and are not parsed."""
+    names = folder.list_uncollected(project, PendingKind.WRAP, PendingKind.ENTRY)
+    entries = [build_entry(name, folder.read_file(project, name)) for name in reversed(names)]
+    journal = read_journal(project)
+    if f"### {dead_ends.TITLE}" in journal.text:
+        entries = sorted([*entries, *parse_journal(journal)], key=lambda entry: -entry.seconds)
+    return [dead_end for entry in entries for dead_end in dead_ends.parse_dead_ends(entry)]
 
 
 def add_entry(project: Project, entry: str) -> None:

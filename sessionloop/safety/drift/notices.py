@@ -1,13 +1,14 @@
 """What has changed that matters to this work. A notice is for the reader, and never stops a deploy."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from enum import StrEnum
 from typing import NamedTuple
 
 from sessionloop.base.core import text
 from sessionloop.base.core.errors import Failure
+from sessionloop.base.formats.named_paths import WORD, NamedPaths
 from sessionloop.records.handoff.model import Handoff, HandoffFile
 from sessionloop.records.handoff.own_files import is_own_file, list_uncommitted_work
 from sessionloop.records.handoff.progress import list_work_commits
@@ -23,7 +24,6 @@ from sessionloop.safety.drift.since_backup import list_branch_ends
 from sessionloop.safety.drift.verdict import Verdict
 
 _MOST_NAMED_FILES = 10
-_WORD = r"[\w./@+-]+"
 _LOCKFILE = (
     r"(?:^|/)(?:[^/]*\.(?:lock|lockb|lockfile)|[^/]*[-.]lock\.(?:json|ya?ml|hcl|toml)|pylock[^/]*\.toml|go\.sum"
     r"|npm-shrinkwrap\.json|Package\.resolved|Manifest\.toml|requirements(?:[^/]*|/[^/]+)\.txt)$"
@@ -57,25 +57,6 @@ class _Stretch(NamedTuple):
     tip: str
     changes: dict[str, str | None]
     place: str = ""
-
-
-# Without a dot or a slash, a word is a file's name only if it is one like `Makefile`.
-_LIKE_A_PATH = r"[./]|^[A-Z]\w+file$|^[A-Z]{5,}$"
-
-
-class NamedPaths:
-    """A note may give a whole path, or only its last parts."""
-
-    def __init__(self, notes: Sequence[str]) -> None:
-        self._text = "\n".join(notes).replace("\\", "/")
-        words = (word.rstrip(".-").removeprefix("./") for word in re.findall(_WORD, self._text))
-        self._names = {word for word in words if re.search(_LIKE_A_PATH, word)}
-
-    def has(self, path: str) -> bool:
-        parts = path.split("/")
-        if any("/".join(parts[start:]) in self._names for start in range(len(parts))):
-            return True
-        return bool(re.search(r"[^\w./@+-]", path)) and path in self._text
 
 
 def list_notices(
@@ -203,7 +184,7 @@ def _describe_check_files(
 ) -> Iterator[Notice]:
     """A check can pass because its script was changed, and not the world."""
     named = {
-        word.removeprefix("./"): name for name, command in commands.items() for word in re.findall(_WORD, command)
+        word.removeprefix("./"): name for name, command in commands.items() for word in re.findall(WORD, command)
     }
     if not named or handoff.state is None or snapshot.head is None:
         return

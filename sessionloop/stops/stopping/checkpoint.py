@@ -75,7 +75,7 @@ def _save(
     with project.lock():
         records = read_records(project, snapshot, StopKind.CHECKPOINT)
         plan = plan_checkpoint(records, request, checks, automatic=automatic, taking_up=taking_up)
-        saved = write_checkpoint(project, plan, kept, findings)
+        saved = write_checkpoint(project, plan, kept, snapshot, findings)
         stop = records.stop_id if plan.is_repeat else plan.handoff.state.stop_id
         backup_request = records.request_backup(snapshot, stop)
         if plan.is_automatic:

@@ -9,6 +9,7 @@ from sessionloop.records.handoff.model import Handoff, RecordedState, SavedHando
 from sessionloop.records.handoff.pending_form import StopTitle, describe_outcome
 from sessionloop.records.handoff.progress import Progress
 from sessionloop.records.handoff.render import render_task_line
+from sessionloop.records.journal.dead_ends import DeadEnd, render_dead_ends
 from sessionloop.records.journal.file import render_entry
 from sessionloop.records.notes.model import Notes
 from sessionloop.records.tracks.parking import TrackChange
@@ -35,12 +36,14 @@ def render_wrap_entry(
     facts: Sequence[str],
     displaced: Sequence[str],
     hand_edits: Sequence[str] = (),
+    tried: Sequence[DeadEnd] = (),
 ) -> str:
     """`displaced` are notes that left the handoff, and `hand_edits` are lines of a person's own that did."""
     state = handoff.state
     parts = [
         ("What", _render_what(handoff, notes, progress)),
         ("Why", escaping.escape_prose(notes.why)),
+        (StopTitle.DEAD_ENDS, render_dead_ends(tried)),
         ("State at wrap", _render_state(state, handoff.steps, notes, facts, displaced)),
         ("Open threads", _render_open_threads(handoff)),
         ("Typed into the handoff", text.join_paragraphs(*map(markdown.render_quoted_fence, hand_edits))),
@@ -56,6 +59,7 @@ def list_story_sections(
     facts: Sequence[str],
     displaced: Sequence[str],
     hand_edits: Sequence[str],
+    tried: Sequence[DeadEnd],
 ) -> tuple[tuple[str, str], ...]:
     """What the entry says beyond the handoff, for a pending file, which holds both."""
     details = text.join_paragraphs(
@@ -67,8 +71,15 @@ def list_story_sections(
     return (
         (StopTitle.WHY, escaping.escape_prose(notes.why)),
         (StopTitle.DETAILS, details),
+        (StopTitle.DEAD_ENDS, render_dead_ends(tried)),
         (StopTitle.OUTCOME, _render_state(state, (), notes, facts, displaced)),
     )
+
+
+def render_dead_end_entry(tried: Sequence[DeadEnd], time: str) -> str:
+    """For a checkpoint, which has no entry of its own. The same dead ends get the same id."""
+    id = text.digest(*(dead_end.text for dead_end in tried))
+    return render_entry(id, time, f"Dead end: {tried[0].text}", [(StopTitle.DEAD_ENDS, render_dead_ends(tried))])
 
 
 def _describe_baseline_changes(old: dict[str, Baseline], new: Sequence[Baseline]) -> list[str]:

@@ -1,7 +1,9 @@
 """Looking at the world before the lock is taken: the checks, the session's watchers and the worktree."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from sessionloop.records.handoff.own_files import list_work_files
 from sessionloop.repo.git import status
 from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project.project import Project
@@ -14,12 +16,13 @@ from sessionloop.stops.stopping.steps.record_checks import CheckRun, run_stop_ch
 
 
 class Observations(NamedTuple):
-    """What a wrap found out before it took the lock."""
+    """What a wrap found out before it took the lock. `files` are the repo's, if a dead end may name one."""
 
     snapshot: Snapshot
     findings: tuple[Finding, ...] = ()
     checks: CheckRun = CheckRun()
     closing: SessionClosing = SessionClosing()
+    files: Sequence[str] = ()
 
 
 def observe(
@@ -37,4 +40,5 @@ def observe(
     if checks.results:
         # A check can leave files behind, and the next wrap would take them for a change.
         snapshot = status.take_snapshot(project.repo)
-    return Observations(snapshot, findings, checks, closing)
+    files = list_work_files(project, snapshot) if preview.request.notes.tried else ()
+    return Observations(snapshot, findings, checks, closing, files)

@@ -13,10 +13,10 @@ from sessionloop.stops.stopping.steps.read_records import GitFacts, StopRecords
 from sessionloop.stops.stopping.steps.record_checks import CheckRun, record_checks
 from sessionloop.stops.waiting import join_requests
 
-# The notes that the handoff and the plans have a place for. The rest waits in the inbox for the next wrap.
+# The notes that a checkpoint has a place for. The rest waits in the inbox for the next wrap.
 _IN_HANDOFF = (
-    "summary task stopped_at notes goal last_message next then blockers open verify passes tasks tracks".split()
-)
+    "summary task stopped_at notes goal last_message next then done tried blockers open verify passes tasks tracks"
+).split()
 
 
 class CheckpointPlan(NamedTuple):
@@ -32,6 +32,7 @@ class CheckpointPlan(NamedTuple):
     warnings: tuple[str, ...]
     is_repeat: bool
     is_automatic: bool
+    tried: tuple[str, ...]
 
 
 def plan_checkpoint(
@@ -74,6 +75,7 @@ def plan_checkpoint(
         warnings=(*tracks.warnings, *check_warnings, *records.git.list_warnings()),
         is_repeat=is_repeat,
         is_automatic=automatic,
+        tried=request.notes.tried,
     )
 
 
@@ -137,6 +139,6 @@ def _is_repeat(records: StopRecords, handoff: SavedHandoff, tracks: TrackChange)
 def _select_rest(records: StopRecords, request: StopRequest) -> StopRequest:
     if records.waiting.drafts:
         # The next wrap takes the drafts up, and their older notes must not undo these.
-        return request
+        return request._replace(notes=request.notes._replace(tried=()))
     rest = {name: value for name, value in request.notes._asdict().items() if name not in _IN_HANDOFF}
     return StopRequest(Notes(**rest))

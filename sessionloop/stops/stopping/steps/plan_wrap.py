@@ -19,6 +19,7 @@ from sessionloop.records.handoff.status import find_parking_word
 from sessionloop.records.handoff.unshared import select_told
 from sessionloop.records.handoff.update import digest_notes, find_overwritten_steps, is_unchanged
 from sessionloop.records.inbox import FollowUps
+from sessionloop.records.journal.dead_ends import DeadEnd, place_dead_ends
 from sessionloop.records.notes.model import Notes, StopRequest
 from sessionloop.records.tracks.parking import TrackChange, fold_main_track, plan_track_change
 from sessionloop.records.tracks.plan_file import EmergencyCause
@@ -95,7 +96,8 @@ def plan_wrap(records: StopRecords, intake: Intake, observed: Observations) -> W
     )
     if before.state and _is_repeat(records, plan, request, before.state):
         return _plan_repeat(records, plan, intake, observed, before.with_state(before.state))
-    return _plan_follow_ups(records, plan, intake, request)
+    tried = place_dead_ends(request.notes.tried, observed.files, plan.changed_files)
+    return _plan_follow_ups(records, plan, intake, request, tried)
 
 
 def _drop_placeholder_threads(records: StopRecords, request: StopRequest) -> Handoff:
@@ -193,7 +195,9 @@ def _plan_repeat(
     return plan._replace(handoff=on_disk, follow_ups=follow_ups, is_repeat=True)
 
 
-def _plan_follow_ups(records: StopRecords, plan: WrapPlan, intake: Intake, request: StopRequest) -> WrapPlan:
+def _plan_follow_ups(
+    records: StopRecords, plan: WrapPlan, intake: Intake, request: StopRequest, tried: tuple[DeadEnd, ...]
+) -> WrapPlan:
     """Add the journal entry and the episode. An emergency skips memory, so the journal takes its part."""
     before = plan.old.handoff
     facts = list_facts(before, plan.handoff, plan.tracks, records.git)
@@ -206,12 +210,14 @@ def _plan_follow_ups(records: StopRecords, plan: WrapPlan, intake: Intake, reque
     if not records.old_file_stays:
         hand_edits = text.merge_unique(hand_edits, [find_dropped_edits(records.handoff_file, plan.handoff)])
     story = list_story_sections(
-        plan.handoff.state, request.notes, records.git.progress, facts, displaced, hand_edits
+        plan.handoff.state, request.notes, records.git.progress, facts, displaced, hand_edits, tried
     )
-    entry = render_wrap_entry(plan.handoff, request.notes, records.git.progress, facts, displaced, hand_edits)
+    entry = render_wrap_entry(
+        plan.handoff, request.notes, records.git.progress, facts, displaced, hand_edits, tried
+    )
     whole_entry = ""
     if records.withheld_from_journal:
-        entry, whole_entry = _render_told_entry(records, plan.handoff, request.notes), entry
+        entry, whole_entry = _render_told_entry(records, plan.handoff, request.notes, tried), entry
     episode = ""
     if plan.emergency is None:
         episode = encode_episode(records.root, plan.handoff, request.notes, plan.changed_files, intake.transcript)
@@ -223,8 +229,10 @@ def _plan_follow_ups(records: StopRecords, plan: WrapPlan, intake: Intake, reque
     )
 
 
-def _render_told_entry(records: StopRecords, handoff: SavedHandoff, notes: Notes) -> str:
+def _render_told_entry(
+    records: StopRecords, handoff: SavedHandoff, notes: Notes, tried: tuple[DeadEnd, ...]
+) -> str:
     progress = records.git.progress
     told = select_told(handoff, notes)
     told = told._replace(summary=told.summary or escaping.escape_prose(progress.describe()))
-    return render_wrap_entry(told.with_state(handoff.state), notes, progress, facts=(), displaced=())
+    return render_wrap_entry(told.with_state(handoff.state), notes, progress, facts=(), displaced=(), tried=tried)

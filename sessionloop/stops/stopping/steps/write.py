@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from sessionloop.base.core import files, text, user_dirs
+from sessionloop.base.core import clock, files, text, user_dirs
 from sessionloop.base.core.errors import Failure, WriteFailed
 from sessionloop.base.formats.textfile import TextFile
 from sessionloop.records import inbox
@@ -13,12 +13,16 @@ from sessionloop.records.backups.manifest import BackupKind
 from sessionloop.records.backups.take import BackupRequest
 from sessionloop.records.handoff.file import read_handoff, write_handoff
 from sessionloop.records.handoff.model import HandoffFile, SavedHandoff, Status
+from sessionloop.records.handoff.own_files import list_work_files
+from sessionloop.records.handoff.progress import measure_progress
 from sessionloop.records.handoff.render import render_handoff
 from sessionloop.records.handoff.unshared import is_unshared
 from sessionloop.records.handoff.update import find_displaced_text
 from sessionloop.records.inbox import Item
+from sessionloop.records.journal.dead_ends import place_dead_ends
 from sessionloop.records.ledger.query import find_governing
 from sessionloop.records.notes.model import Notes, StopRequest
+from sessionloop.records.pending.entries import add_entry
 from sessionloop.records.tracks.parking import ContextSource, TrackChange, fold_main_track
 from sessionloop.records.tracks.plan_file import EmergencyCause
 from sessionloop.records.tracks.save import (
@@ -39,6 +43,7 @@ from sessionloop.stops.back_up import back_up
 from sessionloop.stops.stopping.emergency import build_minimal_handoff, make_emergency
 from sessionloop.stops.stopping.result import Saved
 from sessionloop.stops.stopping.steps.follow_ups import write_follow_ups
+from sessionloop.stops.stopping.steps.journal_entry import render_dead_end_entry
 from sessionloop.stops.stopping.steps.keep_notes import KeptNotes
 from sessionloop.stops.stopping.steps.plan_checkpoint import CheckpointPlan
 from sessionloop.stops.stopping.steps.plan_wrap import WrapPlan
@@ -74,11 +79,13 @@ def write_wrap(project: Project, plan: WrapPlan, kept: KeptNotes) -> Saved:
 
 
 def write_checkpoint(
-    project: Project, plan: CheckpointPlan, kept: KeptNotes, findings: tuple[Finding, ...]
+    project: Project, plan: CheckpointPlan, kept: KeptNotes, snapshot: Snapshot, findings: tuple[Finding, ...]
 ) -> Saved:
     _warn(project, plan.warnings)
     remember_repo(project)
     inbox.keep_for_journal(project, plan.displaced)
+    if plan.tried:
+        _write_dead_ends(project, plan, snapshot)
     if not plan.is_repeat:
         _park_tracks(project, plan.old, plan.handoff, plan.tracks)
         _sync_after_checkpoint(project, plan)
@@ -97,6 +104,14 @@ def back_up_wrap(project: Project, snapshot: Snapshot, records: StopRecords, sav
     if saved.failed and read_stop_id(read_handoff(project)) != stop:
         return saved._replace(backup=back_up(project, BackupRequest(BackupKind.REFUSED, snapshot)))
     return saved._replace(backup=back_up(project, records.request_backup(snapshot, stop)))
+
+
+def _write_dead_ends(project: Project, plan: CheckpointPlan, snapshot: Snapshot) -> None:
+    """They do not wait for the next wrap, since the next edit may need them."""
+    old = plan.old.handoff.state
+    changed = measure_progress(project, old.last_wrap_head if old else None, snapshot).files
+    tried = place_dead_ends(plan.tried, list_work_files(project, snapshot), changed)
+    add_entry(project, render_dead_end_entry(tried, clock.stamp()))
 
 
 def _warn(project: Project, warnings: tuple[str, ...]) -> None:
