@@ -1,8 +1,16 @@
 """Claude Code. `HOST`, at the end, describes it; the rest reads its transcripts."""
 
+import re
 from collections.abc import Iterable, Iterator
 
-from sessionloop.base.hosts.shared.events import Event, OpenCommands, build_tasks_event, emit_text, emit_typed
+from sessionloop.base.hosts.shared.events import (
+    Event,
+    OpenCommands,
+    build_tasks_event,
+    emit_end,
+    emit_text,
+    emit_typed,
+)
 from sessionloop.base.hosts.shared.host import Hooks, Host, TranscriptFormat, build_permission_answer
 from sessionloop.base.hosts.shared.records import Record, as_number, as_record, as_records, as_text, extract_text
 
@@ -11,6 +19,11 @@ _NOT_TYPED_FLAGS = ("isMeta", "isSidechain", "isCompactSummary")
 _INPUT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _EDIT_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 _SHELL_TOOLS = ("Bash", "PowerShell")
+# What stands in place of a command's output if the user, a rule or a hook kept it from running or ending.
+_DID_NOT_END = (
+    r"\A(?:The user doesn't want|<tool_use_error>|Permission (?:to use|for this)|Claude requested permissions"
+    r"|This command requires approval|(?:Hook )?PreToolUse)|\[Request interrupted by user"
+)
 _MOST_REMEMBERED = 10_000
 
 
@@ -81,7 +94,8 @@ class _Reader:
         yield from emit_text("tool", name)
         if name in _SHELL_TOOLS:
             command = as_text(arguments.get("command"))
-            self._open_commands.add(call.get("id"), command)
+            if not arguments.get("run_in_background"):
+                self._open_commands.add(call.get("id"), command)
             yield from emit_text("command", command)
         elif name in _EDIT_TOOLS:
             yield from emit_text("file", arguments.get("file_path") or arguments.get("notebook_path"))
@@ -105,8 +119,9 @@ class _Reader:
     def _read_tool_result(self, result: Record, record: Record) -> Iterator[Event]:
         call_id = str(result.get("tool_use_id"))
         command = self._open_commands.pop(call_id)
+        if not as_record(record.get("toolUseResult")).get("backgroundTaskId"):
+            yield from emit_end(command, _find_exit_code(result))
         if result.get("is_error"):
-            yield from emit_text("command_failed", command)
             yield from emit_text("error", extract_text(result.get("content")))
         if call_id in self._new_titles_by_call:
             task = as_record(as_record(record.get("toolUseResult")).get("task"))
@@ -124,6 +139,17 @@ class _Reader:
     def _set_task(self, task_id: str, title: str, status: str) -> Event:
         self._tasks_by_id[task_id] = (title, status)
         return Event("tasks", tasks=tuple(self._tasks_by_id.values()))
+
+
+def _find_exit_code(result: Record) -> int | None:
+    """Earlier versions mark a failure, and do not give its code."""
+    output = extract_text(result.get("content"))
+    if not result.get("is_error"):
+        return 0
+    if re.search(_DID_NOT_END, output):
+        return None
+    stated = re.match(r"(?:Error: )?Exit code (\d{1,3})\b", output)
+    return int(stated[1]) if stated else 1
 
 
 def _read_notice(record: Record) -> Iterator[Event]:

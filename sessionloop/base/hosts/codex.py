@@ -13,6 +13,7 @@ from sessionloop.base.hosts.shared.events import (
     Event,
     OpenCommands,
     build_tasks_event,
+    emit_end,
     emit_text,
     emit_typed,
 )
@@ -20,8 +21,8 @@ from sessionloop.base.hosts.shared.host import Hooks, Host, TranscriptFormat
 from sessionloop.base.hosts.shared.records import Record, as_number, as_record, as_text, extract_text, parse_record
 
 _FAILED_STATUSES = ("failed", "declined")
-# The three ways in which a tool's output gives an exit code, here one that is not 0.
-_FAILURE = r"(?:exited with code|Exit code:|\"exit_code\":) *[1-9]"
+# The three ways in which a tool's output gives an exit code.
+_EXIT_CODE = r"(?:exited with code|Exit code:|\"exit_code\":) *(-?\d{1,9})"
 # A slow command is left running. Its result is then the output of a later call, which names this session.
 _STILL_RUNNING = r"Process running with session ID (\d+)"
 # What the tools that read or change a goal answer.
@@ -109,8 +110,7 @@ class _Reader:
             self._command_awaiting_item = ""
         else:
             yield from emit_text("command", command)
-        if exit_code or item.get("status") in _FAILED_STATUSES:
-            yield from emit_text("command_failed", command)
+        yield from emit_end(command, None if item.get("status") == "declined" else item.get("exit_code"))
         if exit_code:
             yield from emit_text("error", item.get("aggregated_output") or f"a command ended with exit {exit_code}")
 
@@ -146,8 +146,12 @@ class _Reader:
         command = self._open_commands.pop(payload.get("call_id"))
         if running := re.search(_STILL_RUNNING, output):
             self._open_commands.add(f"session {running[1]}", command)
-        if re.search(_FAILURE, output):
-            yield from emit_text("command_failed", command)
+            return
+        # The host's own line comes before whatever the command printed.
+        stated = re.search(_EXIT_CODE, output)
+        if stated:
+            yield from emit_end(command, int(stated[1]))
+        if stated and int(stated[1]):
             printed = output.rpartition("Output:")[2].strip()
             yield from emit_text("error", printed or output)
 

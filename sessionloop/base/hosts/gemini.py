@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from sessionloop.base.core import files, user_dirs
-from sessionloop.base.hosts.shared.events import Event, build_tasks_event, emit_text, emit_typed
+from sessionloop.base.hosts.shared.events import Event, build_tasks_event, emit_end, emit_text, emit_typed
 from sessionloop.base.hosts.shared.host import HookAnswer, Hooks, Host, TranscriptFormat
 from sessionloop.base.hosts.shared.records import (
     Record,
@@ -34,7 +34,8 @@ _TAIL_SIZES = (64 * 1024, 8 * files.MEGABYTE)
 _EDIT_TOOLS = ("write_file", "replace")
 # `@file` in a prompt adds this line, and then the files.
 _REFERENCED_FILES = "--- Content from referenced files ---"
-_EXIT_CODE = r"(?m)^Exit Code: (-?\d+)"
+_EXIT_CODE = r"(?m)^Exit Code: (-?\d{1,9})"
+_DID_NOT_END = r"(?m)^(?:Signal: (?!\(none\))|(?:Output: )?Command was (?:automatically )?cancelled)"
 
 
 def is_own_record(record: Record) -> bool:
@@ -158,11 +159,7 @@ def _read_tool_call(call: Record) -> Iterator[Event]:
     yield from emit_text("tool", name)
     if name == "run_shell_command":
         yield from emit_text("command", arguments.get("command"))
-        failure = _find_failing_output(call)
-        if failure or call.get("status") in ("error", "cancelled"):
-            yield from emit_text("command_failed", arguments.get("command"))
-        if call.get("status") != "error":
-            yield from emit_text("error", failure)
+        yield from _read_command_result(call, arguments)
     if call.get("status") == "error":
         yield from emit_text("error", extract_text(call.get("resultDisplay")) or f"{name} failed")
     elif name in _EDIT_TOOLS:
@@ -171,16 +168,21 @@ def _read_tool_call(call: Record) -> Iterator[Event]:
         yield build_tasks_event(arguments.get("todos"), title_key="description")
 
 
-def _find_failing_output(call: Record) -> str:
-    """A command that ran at all has the status "success". Its exit code is only in what the model was told."""
-    for result in as_records(call.get("result")):
-        response = as_record(as_record(result.get("functionResponse")).get("response"))
-        output = as_text(response.get("output"))
-        # The command may have printed such a line too. The host's own comes last.
-        exit_codes = re.findall(_EXIT_CODE, output)
-        if exit_codes and exit_codes[-1] != "0":
-            return output.removeprefix("Output: ")
-    return ""
+def _read_command_result(call: Record, arguments: Record) -> Iterator[Event]:
+    """A command that ran at all has the status "success". An exit code but 0 is only in what the model was told."""
+    responses = [
+        as_record(result.get("functionResponse")).get("response") for result in as_records(call.get("result"))
+    ]
+    output = "\n".join(as_text(as_record(response).get("output")) for response in responses)
+    # The command may have printed such a line too. The host's own comes last.
+    code = int([0, *re.findall(_EXIT_CODE, output)][-1])
+    if code:
+        yield from emit_end(arguments.get("command"), code)
+        yield from emit_text("error", output.removeprefix("Output: "))
+    elif call.get("status") in ("error", "cancelled") or re.search(_DID_NOT_END, output):
+        yield from emit_end(arguments.get("command"), None)
+    elif call.get("status") == "success" and not arguments.get("is_background"):
+        yield from emit_end(arguments.get("command"), 0)
 
 
 HOST = Host(

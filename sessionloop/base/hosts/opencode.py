@@ -7,7 +7,7 @@ and the plugin hands them over one a line.
 import re
 from collections.abc import Iterable, Iterator
 
-from sessionloop.base.hosts.shared.events import PATCHED_PATH, Event, build_tasks_event, emit_text
+from sessionloop.base.hosts.shared.events import PATCHED_PATH, Event, build_tasks_event, emit_end, emit_text
 from sessionloop.base.hosts.shared.host import Hooks, Host, TranscriptFormat
 from sessionloop.base.hosts.shared.records import Record, as_number, as_record, as_records, as_text, extract_text
 
@@ -81,11 +81,13 @@ def _read_tool_call(name: str, state: Record) -> Iterator[Event]:
 def _read_command(command: object, state: Record) -> Iterator[Event]:
     """A command that ran at all has the status "completed". Its exit code is null if it was killed."""
     yield from emit_text("command", command)
+    metadata = as_record(state.get("metadata"))
     if state.get("status") == "error":
-        yield from emit_text("command_failed", command)
-    elif as_record(state.get("metadata")).get("exit", 0) != 0:
-        yield from emit_text("command_failed", command)
-        yield from emit_text("error", state.get("output"))
+        yield from emit_end(command, None)
+    elif "exit" in metadata:
+        yield from emit_end(command, metadata["exit"])
+        if metadata["exit"] != 0:
+            yield from emit_text("error", state.get("output"))
 
 
 HOST = Host(

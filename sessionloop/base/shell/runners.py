@@ -1,6 +1,9 @@
 """The well-known test and lint runners. Their exit code is their answer, and their output keeps changing."""
 
 import re
+from collections.abc import Iterator
+
+from sessionloop.base.shell.shell_script import list_simple_commands
 
 _PREFIX = (
     r"(?:\w+=\S*|env|time|timeout \S+|npx|bunx|uvx|(?:uv|poetry|pdm|hatch|pipenv|pipx) run"
@@ -16,7 +19,9 @@ _RUNNER = (
     rf"|(?:npm|pnpm|yarn|bun|composer)(?: -\S+)*(?: run)?(?: -\S+)* {_TASK}"
     rf"|(?:make|just|task|rake|mvnw?|gradlew?)(?: -\S+)* {_TASK}"
 )
-_RUN = rf"(?:{_PREFIX} (?:-\S+ )*)*(?:\S*/)?(?:{_RUNNER})(?: .*)?"
+_RUN = rf"(?:{_PREFIX} (?:-\S+ )*)*(?:\S*/)?(?P<runner>{_RUNNER})(?: .*)?"
+_RUNS_NOTHING = r" --(?:version|help|collect-only|co|list|watch\w*|no-run)\b"
+_CANNOT_FAIL = ("echo", "printf", "true", ":")
 _SET_UP = r"(?:cd|export|source|\.) .*"
 _LONGEST = 1000
 
@@ -28,3 +33,28 @@ def is_runner(command: str) -> bool:
     parts = [" ".join(re.sub(r"\| *(?:tail|head|tee)\b.*", "", part).split()) for part in command.split("&&")]
     runs = [part for part in parts if not re.fullmatch(_SET_UP, part)]
     return bool(runs) and all(re.fullmatch(_RUN, run) and not re.search("[|;]", run) for run in runs)
+
+
+def judge_runners(script: str, code: int) -> Iterator[tuple[str, str, bool | None]]:
+    """Each runner that a script ran, its command, and whether it passed if the script's exit `code` tells that.
+
+    Success is that of every command in a last chain of `&&`. A failure is put down to the chain's last command.
+    """
+    if not re.search(_RUNNER, script):
+        return
+    commands = list_simple_commands(script)
+    passes_on = ("&&", "|") if "pipefail" in script else ("&&",)
+    for number, (before, words, _) in enumerate(commands):
+        command = " ".join(words)
+        run = len(command) <= _LONGEST and re.fullmatch(_RUN, command)
+        if not run or re.search(_RUNS_NOTHING, command):
+            continue
+        later = commands[number + 1 :]
+        is_told = before != "||" and all(one.before in passes_on for one in later) and commands[-1].after != "&"
+        is_last = all(one.before == "|" or one.words[0] in _CANNOT_FAIL for one in later)
+        runner = " ".join(word for word in run["runner"].split() if word != "run" and not word.startswith("-"))
+        yield (
+            runner.replace("py.test", "pytest"),
+            command,
+            code == 0 if is_told and (code == 0 or is_last) else None,
+        )

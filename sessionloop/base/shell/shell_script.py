@@ -50,6 +50,14 @@ class Command(NamedTuple):
     is_argument: bool
 
 
+class SimpleCommand(NamedTuple):
+    """Its words without any redirection, between the operators `before` and `after` it, such as `&&`."""
+
+    before: str
+    words: list[str]
+    after: str
+
+
 class _Script(NamedTuple):
     text: str
     is_powershell: bool = False
@@ -65,6 +73,11 @@ def list_commands(script: str, folder: Path, *, is_powershell: bool = False) -> 
     Unless a program is known to only read, any of its arguments may start a command, or be a whole script.
     """
     return _Shell(folder, [], is_respelled=False).read(_Script(script, is_powershell))
+
+
+def list_simple_commands(script: str) -> list[SimpleCommand]:
+    """The script's own commands, and none that one of them may start."""
+    return _Shell(Path(), [], is_respelled=False).split(_Script(script))
 
 
 def split_words(command: str) -> list[str]:
@@ -98,6 +111,18 @@ class _Shell:
             # PowerShell's brackets start no process.
             if not script.is_powershell:
                 self._follow_bracket(after)
+
+    def split(self, script: _Script) -> list[SimpleCommand]:
+        commands = []
+        operator = ""
+        for before, tokens, after in _split_commands(self._split_tokens(script)):
+            # A line may go on after an operator, and a bracket hands its last exit code on.
+            if before not in "()" and not (operator and before == "\n"):
+                operator += before
+            if words := self._take_out_redirections(tokens)[0]:
+                commands.append(SimpleCommand(operator, words, after))
+                operator = ""
+        return commands
 
     def _read_in_subshell(self, script: _Script) -> Iterator[Command]:
         return _Shell(self._folder, self._documents, is_respelled=self._is_respelled).read(script)

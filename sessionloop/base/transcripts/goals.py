@@ -55,8 +55,8 @@ def _find_achievement(data: bytes, end: int, format: TranscriptFormat) -> Event 
             is_wrapped = False
         elif event.kind == "goal_changed":
             achievement = None
-        elif event.kind in ("command", "command_failed") and is_wrap_command(event.text):
-            is_wrapped = event.kind == "command"
+        elif event.kind in ("command", "command_ended") and is_wrap_command(event.text):
+            is_wrapped = event.kind == "command" or event.code == 0
     if is_wrapped:
         return None
     return achievement

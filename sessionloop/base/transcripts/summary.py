@@ -12,6 +12,7 @@ from sessionloop.base.core.files import MEGABYTE
 from sessionloop.base.hosts.shared.events import Event
 from sessionloop.base.hosts.shared.records import Record, parse_record
 from sessionloop.base.hosts.shared.registry import load_transcript_formats
+from sessionloop.base.transcripts.runs import Run, note_edit, note_run
 from sessionloop.base.transcripts.signals import is_routine_prompt, is_wrap_command
 
 _RECORDS_TO_RECOGNISE = 1000
@@ -47,6 +48,7 @@ class TranscriptSummary:
         self.files: dict[str, None] = {}
         self.tools: dict[str, None] = {}
         self.commands: deque[str] = deque(maxlen=10)
+        self.runs: dict[str, Run] = {}
         self.errors: deque[str] = deque(maxlen=5)
         # Each task's title and status.
         self.tasks: list[tuple[str, str]] = []
@@ -72,10 +74,13 @@ class TranscriptSummary:
                 self.last_reply = text
             case "file":
                 _add_item(self.files, text)
+                note_edit(self.runs, text)
             case "tool":
                 _add_item(self.tools, text)
             case "command":
                 self.commands.append(text)
+            case "command_ended":
+                note_run(self.runs, text, event.code)
             case "error":
                 self.errors.append(text)
             case "tasks":
@@ -108,7 +113,7 @@ class TranscriptSummary:
             case "command" if is_wrap_command(text):
                 self.ends_with_wrap = True
                 self._has_new_request = False
-            case "command_failed" if is_wrap_command(text):
+            case "command_ended" if event.code != 0 and is_wrap_command(text):
                 self.ends_with_wrap = False
             case "command" if self._has_new_request and not text.startswith(_TIDYING_COMMANDS):
                 self.ends_with_wrap = False

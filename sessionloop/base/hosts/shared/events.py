@@ -14,7 +14,7 @@ EventKind = Literal[
     "tool",  # The agent called the tool named `text`.
     "file",  # The agent changed the file at `text`.
     "command",  # The agent started the shell command `text`.
-    "command_failed",  # The shell command `text` ended with an exit code other than 0, or was not allowed to run.
+    "command_ended",  # The shell command `text` ended with the exit `code`, or None if it was refused or killed.
     "error",  # A tool failed, and printed `text`.
     "tasks",  # The agent's whole task list is now `tasks`.
     "tokens",  # This many more `tokens` were spent.
@@ -36,6 +36,7 @@ class Event(NamedTuple):
     window: int = 0
     tasks: tuple[tuple[str, str], ...] = ()
     time: str = ""
+    code: int | None = None
 
 
 class OpenCommands:
@@ -60,6 +61,11 @@ def emit_text(kind: EventKind, value: object) -> Iterator[Event]:
     """One event with this text, or none if the value is blank or is not text."""
     if text := as_text(value).strip():
         yield Event(kind, text)
+
+
+def emit_end(command: object, code: object) -> Iterator[Event]:
+    for event in emit_text("command_ended", command):
+        yield event._replace(code=code if isinstance(code, int) else None)
 
 
 def emit_typed(content: object) -> Iterator[Event]:
