@@ -108,6 +108,16 @@ KEYS = {
     ),
     "new_ledger": ("`decide`", "Whether no ledger was found, so that this decision starts one."),
     "id": ("`decide`, `session`, `wrap`", "The new decision's or the session's id; null in a style without ids."),
+    "evidence": (
+        "`catchup`",
+        "`{name, state, changed, output, accepted, rerun}`, failing ones first. `state` is `fresh`, `stale`, "
+        "`reported` or `failing`.",
+    ),
+    "governing, dead_ends": (
+        "`catchup`",
+        "The decisions that govern the files in the next steps; `{text, paths, entry, time}`.",
+    ),
+    "only_here": ("`wrap`", "`{commits, files}` that no remote has. Left out if there is no remote."),
     "decisions, touched, similar": (
         "`decisions`, `why`, `catchup`, stops, `decide`",
         "`{id, title, date, status, hash, path, affects, reversibility, check, revisit}`. `decisions` and `why` "

@@ -77,15 +77,16 @@ def preview_handoff(before: Handoff, saved: Sequence[Item]) -> Handoff:
         return before
     # Every catch-up imports this module, and few get this far.
     from sessionloop.records.handoff.status import classify
+    from sessionloop.records.handoff.steps import tick_off
     from sessionloop.records.handoff.update import apply_notes
     from sessionloop.records.tracks.parking import fold_main_track
 
     request = fold_main_track(join_requests(saved), before.task)
     is_switch = is_other_task(before.task, request.notes.task)
-    after = apply_notes(before, request, switch=is_switch, finishing=request.complete)
+    after = apply_notes(tick_off(before, request.ticked), request, switch=is_switch, finishing=request.complete)
     if before.state is None:
         return after
-    state = classify(after, request, before, has_new_notes=is_switch).apply_to(before.state)
+    state = classify(after, request, before, before.state.evidence, has_new_notes=is_switch).apply_to(before.state)
     if emergencies := [item.emergency for item in saved if item.emergency]:
         state = state._replace(status=Status.EMERGENCY, reason=emergencies[-1])
     elif state.status is Status.COMPLETE:

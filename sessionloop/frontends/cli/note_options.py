@@ -27,12 +27,13 @@ _OPTIONS = (
         "--next", multiple=True, metavar="STEP", help="A next step. Repeat it for more; they replace the old steps."
     ),
     click.option("--then", multiple=True, metavar="STEP", help="Add a step at the end, and keep the old ones."),
+    click.option("--done", multiple=True, metavar="N", help="Tick off step N, or the step with that text or id."),
     click.option("--tried", multiple=True, metavar="TEXT", help="A dead end: what was tried, and why it failed."),
     click.option(
         "--blocker",
         "blockers",
         multiple=True,
-        help="Something that stands in the way. It stays until `open-loops --close`.",
+        help="Something that stands in the way. It stays with its task until `open-loops --close`.",
     ),
     click.option(
         "--open",

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from sessionloop.base.core import clock, text
 from sessionloop.base.formats import escaping, schema
 from sessionloop.frontends.views import marks
+from sessionloop.frontends.views.catchup_checks import render_alarms, render_evidence, render_quiet_drift
 from sessionloop.frontends.views.catchup_json import catchup_to_json, list_typed_sections
 from sessionloop.frontends.views.columns import indent, join_lines, join_paragraphs, render_field, render_section
 from sessionloop.frontends.views.decisions import describe_decision
-from sessionloop.frontends.views.drift import render_drift_table, render_notices
+from sessionloop.frontends.views.drift import render_notices
 from sessionloop.frontends.views.memory import render_memory_block
 from sessionloop.frontends.views.reply import Reply
 from sessionloop.frontends.views.rows import mark_status
@@ -20,11 +21,12 @@ from sessionloop.frontends.views.surroundings import (
 )
 from sessionloop.frontends.views.unattended import describe_unattended_work
 from sessionloop.records.handoff.model import Handoff, HandoffFile, Problem, Status
-from sessionloop.records.handoff.progress import Progress
+from sessionloop.records.ledger.decision import Decision
 from sessionloop.records.notes.model import Notes
 from sessionloop.repo.git.operations import name_operation
 from sessionloop.repo.project.local_state import LOCAL_FOLDER
 from sessionloop.reports.overview.catchup import Catchup
+from sessionloop.safety.drift.notices import NoticeKind
 from sessionloop.stops.unattended.context_file import CONTEXT_FILE
 
 _OPEN_LOOPS = "`sessionloop open-loops`"
@@ -43,21 +45,30 @@ def render_catchup(result: Catchup, *, brief: bool) -> Reply:
 
 def _render_screen(result: Catchup, *, brief: bool) -> str:
     return join_paragraphs(
-        render_drift_table(result.report, most=6),
+        render_alarms(result),
         render_action(result),
         render_context(result, brief=brief),
         render_memory_block(result.memory),
+        render_quiet_drift(result),
     )
 
 
 def render_action(result: Catchup) -> str:
     """What to do first, and what stands in the way."""
     handoff = result.handoff
+    later = [f"{number}. {step}" for number, step in enumerate(handoff.steps[1:], 2)]
     return join_lines(
         describe_landing(result.surroundings),
         _render_next_step(handoff),
-        render_section("Then", _shorten_rows(handoff.steps[1:]), 4, _OPEN_LOOPS),
+        render_section("Then", _shorten_rows(later), 4, _OPEN_LOOPS),
         render_section("Blockers", _shorten_rows(handoff.blockers), 5, _OPEN_LOOPS, marks.DOUBTFUL),
+        render_section(
+            "Decisions that govern these steps' files", map(_describe_governing, reversed(result.governing)), 3
+        ),
+        render_section(
+            "Dead ends", _shorten_rows(one.text for one in result.dead_ends), 3, "`sessionloop why PATH`"
+        ),
+        render_evidence(result),
         _describe_foreign_sources(result.report.handoff_file),
         _render_unusual_status(handoff),
         _render_overrides(handoff),
@@ -71,6 +82,7 @@ def render_action(result: Catchup) -> str:
 def render_context(result: Catchup, *, brief: bool) -> str:
     """What was going on, and what has happened since. `brief` leaves out recent decisions and the journal."""
     handoff_file = result.report.handoff_file
+    touched = [decision for decision in result.touched if decision not in result.governing]
     sections = [
         _render_story(result.handoff, result.path),
         _render_uncommitted(result.uncommitted),
@@ -82,12 +94,12 @@ def render_context(result: Catchup, *, brief: bool) -> str:
         render_section("Resources", _shorten_rows(result.resources), 3),
         _render_unclear_handoff(handoff_file) or _render_unread_handoff(handoff_file),
         _render_unattended(result),
-        _render_commits(result.since),
-        render_section("Decisions that the changes touch", map(describe_decision, reversed(result.touched)), 3),
+        _render_commits(result),
+        render_section("Decisions that the changes touch", map(describe_decision, reversed(touched)), 3),
     ]
     if not brief:
         sections.append(_render_recent_decisions(result))
-        sections.append(render_section("Journal", _shorten_rows(entry.heading for entry in result.journal)))
+        sections.append(_render_journal(result))
     return join_lines(*sections, _render_goal(result.handoff), describe_handoff_age(result))
 
 
@@ -222,9 +234,13 @@ def _render_unattended(result: Catchup) -> str:
     return f"Since then, unattended:\n{indent(_cut_block(work, 20, f'{LOCAL_FOLDER}/{CONTEXT_FILE}'))}"
 
 
-def _render_commits(since: Progress) -> str:
-    rows = [f"{commit.id[:7]} {text.shorten(commit.subject, 70)} ({commit.author})" for commit in since.commits[:4]]
-    hidden = since.total - len(rows)
+def _render_commits(result: Catchup) -> str:
+    """A commit that a notice names is not listed again."""
+    since = result.since
+    told = {notice.commit for notice in result.report.notices if notice.kind is NoticeKind.NAMED_FILE}
+    commits = [commit for commit in since.commits if commit.id not in told]
+    rows = [f"{commit.id[:7]} {text.shorten(commit.subject, 70)} ({commit.author})" for commit in commits[:4]]
+    hidden = since.total - len(rows) - (len(since.commits) - len(commits))
     if hidden > 0:
         rows.append(f"… and {hidden} more")
     if since.known:
@@ -233,10 +249,27 @@ def _render_commits(since: Progress) -> str:
 
 
 def _render_recent_decisions(result: Catchup) -> str:
-    """The last three active decisions, newest first, without those that are shown as touched."""
+    """The last three active decisions, newest first, without those that are shown above."""
     active = [decision for decision in result.report.ledger.decisions if decision.is_active]
-    recent = [decision for decision in reversed(active[-3:]) if decision not in result.touched]
+    recent = [
+        decision for decision in reversed(active[-3:]) if decision not in (*result.touched, *result.governing)
+    ]
     return render_section("Recent decisions", map(describe_decision, recent))
+
+
+def _render_journal(result: Catchup) -> str:
+    """Without the entries that the handoff and its dead ends have told of."""
+    state = result.handoff.state
+    told = {one.entry for one in result.dead_ends}
+    if state and result.handoff.is_story_journaled:
+        told.add(state.wrap)
+    entries = [entry for entry in result.journal if not entry.id or entry.id not in told]
+    return render_section("Journal", _shorten_rows(entry.heading for entry in entries))
+
+
+def _describe_governing(decision: Decision) -> str:
+    reason = text.shorten(decision.context, 120)
+    return describe_decision(decision) + (f" ({reason})" if reason else "")
 
 
 def _render_goal(handoff: Handoff) -> str:

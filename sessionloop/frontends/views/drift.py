@@ -71,20 +71,17 @@ def render_notices(report: DriftReport, most: int = 0) -> str:
 
 
 def render_whole_report(report: DriftReport) -> str:
-    return join_lines(render_drift_table(report), render_notices(report))
+    lines = [render_field("Drift", summarize_drift(report)), *map(render_drift_row, report.drift)]
+    if fetch := describe_last_fetch(report):
+        lines.append(f"  Last fetch: {fetch}")
+    return join_lines(*lines, render_notices(report))
 
 
-def render_drift_table(report: DriftReport, *, most: int | None = None) -> str:
-    """All the rows, or with `most`, that many of those that did not match."""
-    rows = list(report.drift)
-    if most is not None:
-        rows = _fold_skipped([row for row in rows if row.verdict is not Verdict.MATCHED])
-    shown = rows[:most]
-    lines = [render_field("Drift", summarize_drift(report)), *map(render_drift_row, shown)]
-    if len(rows) > len(shown):
-        lines.append(f"  … and {len(rows) - len(shown)} more (`sessionloop drift`)")
-    if report.has_unseen_remote and (report.drift or report.notices):
-        lines.append(f"  Last fetch: {_describe_fetch(report)} (--fetch looks now)")
+def render_drift_rows(rows: list[Drift], most: int) -> str:
+    rows = _fold_skipped(rows)
+    lines = list(map(render_drift_row, rows[:most]))
+    if len(rows) > most:
+        lines.append(f"  … and {len(rows) - most} more (`sessionloop drift`)")
     return join_lines(*lines)
 
 
@@ -103,10 +100,12 @@ def render_drift_row(row: Drift) -> str:
     return join_lines(verdict + f"{row.label}: {first}", *(_MARGIN + line for line in rest))
 
 
-def _describe_fetch(report: DriftReport) -> str:
-    if report.fetched is None:
-        return "unknown"
-    return clock.describe_age(report.fetched)
+def describe_last_fetch(report: DriftReport) -> str:
+    """Empty unless a remote may have moved unseen."""
+    if not (report.has_unseen_remote and (report.drift or report.notices)):
+        return ""
+    age = clock.describe_age(report.fetched) if report.fetched else "unknown"
+    return f"{age} (--fetch looks now)"
 
 
 def _describe_values(was: str, now: str) -> list[str]:

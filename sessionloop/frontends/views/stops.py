@@ -18,7 +18,7 @@ from sessionloop.repo.git.operations import name_operation
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import writes_pending
 from sessionloop.safety.gates.finding import describe_refusal, select_blocking
-from sessionloop.stops.stopping.result import Refused, Saved
+from sessionloop.stops.stopping.result import OnlyHere, Refused, Saved
 
 
 def render_stop(project: Project, result: Saved | Refused, command: str = "wrap") -> Reply:
@@ -93,6 +93,7 @@ def _describe_saved(project: Project, result: Saved) -> str:
         lines.append(render_section("Overrode", handoff.state.forced.findings.values()))
     lines.append(render_section("Recorded", result.facts))
     lines.append(render_section("Decisions that these changes touch", map(describe_decision, result.decisions), 5))
+    lines.append(_describe_only_here(result.only_here))
     lines.append(_describe_writing(project, result))
     lines.append(render_section("For you to do", result.action_items))
     if result.extra_steps:
@@ -111,6 +112,13 @@ def _describe_open_tracks(project: Project, handoff: Handoff) -> str:
     if handoff.steps:
         rows.insert(0, f"{handoff.task or 'Main track'} ({place})\n" + render_note("next", handoff.steps[0]))
     return render_section("Open tracks", rows)
+
+
+def _describe_only_here(only_here: OnlyHere | None) -> str:
+    if not (only_here and any(only_here)):
+        return ""
+    counts = {"commit": only_here.commits, "uncommitted file": only_here.files}
+    return render_field("Only in this clone", ", ".join(text.count(n, noun) for noun, n in counts.items() if n))
 
 
 def _describe_writing(project: Project, result: Saved) -> str:
@@ -167,5 +175,6 @@ def _saved_to_json(result: Saved) -> dict[str, Any]:
         "notes": result.unsaved,
         "id": result.session,
         "collected": result.collected,
+        "only_here": result.only_here and result.only_here._asdict(),
     }
     return data | {key: value for key, value in only_when_set.items() if value}

@@ -32,6 +32,7 @@ def render_resumed(project: Project, result: Resumed) -> Reply:
         render_field("Main track", plan.task),
         render_field("Next", plan.action, marks.NEXT),
         render_section("Then", plan.next[1:]),
+        render_section("Blockers", plan.blockers, colour=marks.DOUBTFUL),
         *result.facts,
         describe_writes(project),
     )

@@ -14,7 +14,7 @@ def amend_handoff(project: Project, old: HandoffFile, new: Handoff) -> None:
     refuse_during_operation(project.repo)
     state = new.state or start_state(project, new)
     if state.status is not Status.EMERGENCY:
-        state = classify(new, StopRequest(Notes()), new, has_new_notes=False).apply_to(state)
+        state = classify(new, StopRequest(Notes()), new, state.evidence, has_new_notes=False).apply_to(state)
     state = state._replace(checks=tuple(list_baselines(new).values()))
     write_handoff(project, old, new.with_state(state))
 

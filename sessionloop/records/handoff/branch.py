@@ -46,7 +46,7 @@ def end_if_landed(project: Project, stop: HandoffFile) -> HandoffFile:
     if stop.pending is None or not is_landed(project, stop.pending):
         return stop
     old = stop.handoff
-    state = old.state and old.state._replace(held=False, blocked=False, plan="", status=Status.COMPLETE)
+    state = old.state and old.state._replace(held=False, plan="", status=Status.COMPLETE)
     fresh = Handoff(
         threads=old.threads, parked=old.parked, resources=old.resources, shared_checks=old.shared_checks
     )

@@ -1,6 +1,7 @@
 """The handoff: prose for a person, and recorded state for `drift`."""
 
 import typing
+from collections.abc import Iterable
 from enum import Enum, StrEnum
 from typing import TYPE_CHECKING, Annotated, Any, Generic, NamedTuple, cast
 
@@ -46,6 +47,30 @@ class Override(NamedTuple):
     findings: dict[str, str]
 
 
+class Result(NamedTuple):
+    """What a requirement, or a test runner in a `transcript`, came to. `edits` followed that run."""
+
+    name: str
+    passed: bool
+    output: str = ""
+    accepted: bool = False
+    transcript: bool = False
+    edits: tuple[str, ...] = ()
+
+
+class Proof(NamedTuple):
+    """Some results, and the code that they are of: the commit `head` with the `dirty` files on top.
+
+    `code` is a digest of it all, and is empty if we did not see it all. `outputs` are files that the checks write.
+    """
+
+    results: tuple[Result, ...]
+    code: str = ""
+    head: str | None = None
+    dirty: dict[str, str] = {}
+    outputs: tuple[str, ...] = ()
+
+
 class RecordedState(NamedTuple):
     """The YAML block at the handoff's end. docs/formats.md describes its keys."""
 
@@ -61,7 +86,6 @@ class RecordedState(NamedTuple):
     forced: Override | None = None
     reason: str = ""
     held: bool = False
-    blocked: bool = False
     side_tracks: int = 0
     automatic: bool = False
     plan: str = ""
@@ -73,8 +97,10 @@ class RecordedState(NamedTuple):
     story_digest: Annotated[str, Field(key="prose")] = ""
     next_notes_digest: Annotated[str, Field(key="prose_notes")] = ""
     request_digest: Annotated[str, Field(key="notes")] = ""
+    done_digest: Annotated[str, Field(key="done")] = ""
     checkpoint: str = ""
     failing: tuple[str, ...] = ()
+    evidence: tuple[Proof, ...] = ()
     lost: tuple[LostWork, ...] = ()
     folded_stops: Annotated[tuple[str, ...], Field(key="folded")] = ()
     commits: tuple[str, ...] = ()
@@ -150,12 +176,9 @@ class Handoff(NamedTuple, Generic[State]):
 
     @property
     def unfinished(self) -> bool:
-        if self.steps:
+        if self.steps or self.blockers:
             return True
-        if self.state is None:
-            return False
-        is_blocked = self.state.blocked and bool(self.blockers)
-        return self.state.held or is_blocked or self.state.status is Status.EMERGENCY
+        return self.state is not None and (self.state.held or self.state.status is Status.EMERGENCY)
 
     @property
     def prose_mark(self) -> str:
@@ -235,6 +258,11 @@ def list_baselines(handoff: Handoff) -> dict[str, Baseline]:
         if text.one_line(command) not in recorded:
             baselines[command] = Baseline(command, command)
     return baselines
+
+
+def list_failures(evidence: Iterable[Proof]) -> list[str]:
+    """The names of what fails, unless that was accepted."""
+    return [result.name for proof in evidence for result in proof.results if not (result.passed or result.accepted)]
 
 
 def list_missing_text(handoff: Handoff, other: Handoff) -> tuple[str, ...]:

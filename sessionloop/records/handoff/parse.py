@@ -97,7 +97,14 @@ def _parse_state(block: str, path: str) -> tuple[RecordedState, str]:
         )
     values = baselines.upgrade_state(load_yaml(block, "state"))
     state = schema.from_data(RecordedState, values, "state", strict=False)
-    for commit in (state.head, state.base, state.wrapped_head, *state.commits, *_list_lost_commits(state)):
+    for commit in (
+        state.head,
+        state.base,
+        state.wrapped_head,
+        *state.commits,
+        *_list_lost_commits(state),
+        *(proof.head for proof in state.evidence),
+    ):
         if commit and not re.fullmatch("[0-9a-f]{7,64}", commit):
             raise BadInput(f"`{text.shorten(commit, 20)}` is not a commit id")
     return state, str(values.get("start", ""))

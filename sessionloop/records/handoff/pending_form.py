@@ -32,7 +32,7 @@ class StopTitle(StrEnum):
 
 # The state and the list of steps say all that these would.
 _LEFT_OUT = (Title.START, Title.COMMANDS, Title.DIRTY)
-_ALWAYS_FOLDED = (Title.PARKED, Title.RESOURCES, Title.STATE)
+_ALWAYS_FOLDED = (Title.PARKED, Title.RESOURCES, Title.EVIDENCE, Title.STATE)
 _ALWAYS_SHOWN_BY_A_WRAP = (Title.NEXT, Title.TASKS, Title.BLOCKERS)
 _STOP_SECTION = rf"(?ms)^## (?:{'|'.join(StopTitle)})\n.*?(?=^## |\Z)"
 

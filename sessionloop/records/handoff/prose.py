@@ -13,6 +13,7 @@ _TITLE = rf"(?m)^# +(?P<before>.*?)Handoff — {_TIME}(?P<after>.*)\n?"
 _OUR_HEADING = rf"(?m)^(?=## (?:{'|'.join(Title)})$)"
 _PARKED_TRACK = r"(?m)^- (.*) \(\[plan\]\((.+)\)\)\n  Next: (.*)\n?"
 _KEPT_RESOURCE = r"(?m)^- .*, until \d{4}-\d\d-\d\dT.*\n?"
+_RESULT = r"(?:Passed|Failed) (?:on|in) "
 _COMMAND = r"(?m)^\$ (\S.*(?:\n> .*)*)"
 
 
@@ -38,9 +39,10 @@ def parse_prose(preamble: str, sections: list[markdown.Section], start_digest: s
         bodies[Title.COMMANDS], lambda fence: bool(re.search(_COMMAND, fence))
     )
     _, about_files = markdown.split_fences(bodies[Title.DIRTY], lambda fence: bool(re.search(r"(?m)^ \S", fence)))
+    _, about_evidence = markdown.split_fences(bodies[Title.EVIDENCE], lambda fence: bool(re.match(_RESULT, fence)))
     about_tracks = re.sub(_PARKED_TRACK, "", bodies[Title.PARKED]).strip()
     about_resources = re.sub(_KEPT_RESOURCE, "", bodies[Title.RESOURCES]).strip()
-    added = (about_start, about_checks, about_tracks, about_resources, about_files)
+    added = (about_start, about_checks, about_tracks, about_resources, about_evidence, about_files)
     tasks = lists.parse_tasks(bodies[Title.TASKS])
     steps = lists.parse_texts(bodies[Title.NEXT])
     # A formatter may have spelled it another way.

@@ -1,9 +1,11 @@
 """Writing a handoff as Markdown."""
 
+from collections.abc import Sequence
+
 from sessionloop.base.core import clock, text
 from sessionloop.base.formats import escaping, markdown, schema, yaml
 from sessionloop.records.handoff import lists
-from sessionloop.records.handoff.model import Handoff, ParkedTrack, RecordedState
+from sessionloop.records.handoff.model import Handoff, ParkedTrack, Proof, RecordedState
 from sessionloop.records.handoff.syntax import FORMAT_VERSION, MARK, TASK_LABEL, Title, digest_start
 
 _MOST_DIRTY_FILES = 50
@@ -31,6 +33,7 @@ def list_sections(handoff: Handoff) -> list[tuple[str, str]]:
         (Title.THREADS, lists.render_texts(handoff.threads, handoff.as_typed.get(Title.THREADS, ""))),
         (Title.PARKED, "\n".join(map(_render_parked_track, handoff.parked))),
         (Title.RESOURCES, markdown.render_bullets(handoff.resources)),
+        (Title.EVIDENCE, _render_evidence(handoff.state)),
         (Title.COMMANDS, _render_commands(handoff)),
         (Title.DIRTY, _render_dirty_files(handoff.state)),
         (Title.NOTES, handoff.notes),
@@ -56,6 +59,26 @@ def _render_parked_track(track: ParkedTrack) -> str:
     return (
         f"- {escaping.escape_line(track.task)} ([plan]({track.path}))\n  Next: {escaping.escape_line(track.next)}"
     )
+
+
+def describe_evidence(evidence: Sequence[Proof]) -> list[str]:
+    """A line for each result, with the code that it is of."""
+    lines = []
+    for proof in evidence:
+        code = (proof.head or "")[:7] or "no commit"
+        if proof.dirty:
+            code += f" with {text.count(len(proof.dirty), 'uncommitted file')}"
+        for result in proof.results:
+            outcome = "Passed" if result.passed else "Failed"
+            place = "in the transcript" if result.transcript else f"on {code}"
+            if result.accepted:
+                place += ", which was accepted"
+            lines.append(f"{outcome} {place}: {text.one_line(result.name)}")
+    return lines
+
+
+def _render_evidence(state: RecordedState | None) -> str:
+    return markdown.render_fence("\n".join(describe_evidence(state.evidence if state else ())))
 
 
 def _render_commands(handoff: Handoff) -> str:

@@ -1,10 +1,11 @@
 """Is the work finished?"""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from sessionloop.base.core import text
-from sessionloop.records.handoff.model import Handoff, RecordedState, Status
+from sessionloop.records.handoff.model import Handoff, Proof, RecordedState, Status, list_failures
 from sessionloop.records.notes.model import StopRequest
 
 # Words with which people put work off. One inside a path, as in resume.pdf, does not count.
@@ -30,7 +31,9 @@ class Classification(NamedTuple):
         return state._replace(status=self.status, reason=self.reason, held=self.held, side_tracks=self.side_tracks)
 
 
-def classify(handoff: Handoff, request: StopRequest, before: Handoff, *, has_new_notes: bool) -> Classification:
+def classify(
+    handoff: Handoff, request: StopRequest, before: Handoff, evidence: Iterable[Proof], *, has_new_notes: bool
+) -> Classification:
     """Without new notes, an earlier reason to hold the task open still stands."""
     if word := find_parking_word(request.notes.last_message):
         advice = "if the work is finished, run `sessionloop wrap --complete` with no message or transcript"
@@ -40,7 +43,7 @@ def classify(handoff: Handoff, request: StopRequest, before: Handoff, *, has_new
     if before.state and before.state.held and not has_new_notes:
         return Classification(Status.INCOMPLETE, before.state.reason, held=True)
     side_tracks = sum(not track.is_complete for track in request.notes.tracks)
-    if remaining := _describe_remaining(handoff, side_tracks):
+    if remaining := _describe_remaining(handoff, side_tracks, list_failures(evidence)):
         return Classification(Status.INCOMPLETE, remaining, side_tracks=side_tracks)
     if request.notes.status.lower() in ("partial", "blocked"):
         return Classification(Status.INCOMPLETE, f"the notes give the status {request.notes.status}")
@@ -53,11 +56,12 @@ def find_parking_word(message: str) -> str:
     return ""
 
 
-def _describe_remaining(handoff: Handoff, side_tracks: int) -> str:
+def _describe_remaining(handoff: Handoff, side_tracks: int, failures: list[str]) -> str:
     counts = {
         "next step": len(handoff.next),
         "blocker": len(handoff.blockers),
         "open task": sum(task.is_open for task in handoff.tasks),
         "unfinished side track": side_tracks,
     }
-    return ", ".join(text.count(number, noun) for noun, number in counts.items() if number)
+    failing = [f"{text.shorten(name, 60)} fails" for name in failures]
+    return ", ".join([*failing, *(text.count(number, noun) for noun, number in counts.items() if number)])

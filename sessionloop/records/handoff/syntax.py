@@ -25,6 +25,7 @@ class Title(StrEnum):
     THREADS = "Open threads"
     PARKED = "Parked tracks"
     RESOURCES = "Kept resources"
+    EVIDENCE = "Evidence at this stop"
     COMMANDS = "Verification commands"
     DIRTY = "Dirty files"
     NOTES = "Notes for next session"

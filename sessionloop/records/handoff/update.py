@@ -14,12 +14,12 @@ _FIELDS_THAT_COUNT = (
     "status",
     "reason",
     "held",
-    "blocked",
     "branch",
     "dirty",
     "more_dirty",
     "checks",
     "failing",
+    "evidence",
     "lost",
     "goal",
     "forced",
@@ -33,6 +33,8 @@ def apply_notes(before: Handoff, request: StopRequest, *, switch: bool, finishin
     kept = before
     if switch or finishing:
         kept = kept._replace(next=(), tasks=())
+    if switch:
+        kept = kept._replace(blockers=())
     if switch or notes.summary:
         kept = kept._replace(summary="", stopped_at="")
     return kept._replace(
@@ -100,15 +102,6 @@ def _find_changed_tracks(before: Handoff, after: Handoff) -> list[str]:
     paths = {track.path for track in after.parked}
     changed = [track for track in before.parked if track.path in paths and track not in after.parked]
     return [f"Parked: {track.task} (next: {track.next})" for track in changed]
-
-
-def is_blocked(before: Handoff, after: Handoff, request: StopRequest, *, is_over: bool) -> bool:
-    """Whether a blocker was raised on this very track. Blockers outlast tracks, so having one does not tell."""
-    if not after.blockers:
-        return False
-    if request.notes.blockers and not request.complete:
-        return True
-    return before.state is not None and before.state.blocked and not is_over
 
 
 def update_checks(before: Handoff, request: StopRequest) -> dict[str, Baseline]:

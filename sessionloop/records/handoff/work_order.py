@@ -46,6 +46,12 @@ def rank(change: Change) -> int:
     return 1 if name.rpartition(".")[2].lower() in _SOURCE_SUFFIXES else 2
 
 
+def find_generated_folder(path: str) -> str:
+    """The tool's own folder that a path is in, with a slash at its end. Empty if there is none."""
+    found = re.search(_GENERATED_FOLDER, path.rpartition("/")[0])
+    return path[: found.end()].rstrip("/") + "/" if found else ""
+
+
 @cache
 def _is_generated(folder: str) -> bool:
     return re.search(_GENERATED_FOLDER, folder) is not None

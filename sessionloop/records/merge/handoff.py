@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from itertools import groupby
+from operator import attrgetter
 from typing import TypeVar
 
 from sessionloop.base.core import clock, text
@@ -76,8 +77,8 @@ def _merge_work(base: Handoff, newer: Handoff, older: Handoff) -> Handoff:
     """The newer side, with the lists and notes of both."""
     return newer._replace(
         task=newer.task or older.task,
-        next=_merge_steps(base, newer, older),
-        blockers=_merge_lists(base.blockers, newer.blockers, older.blockers, text.one_line),
+        next=_merge_task_items(base, newer, older, attrgetter("next")),
+        blockers=_merge_task_items(base, newer, older, attrgetter("blockers")),
         threads=_merge_lists(base.threads, newer.threads, older.threads, text.one_line),
         tasks=_merge_lists(base.tasks, newer.tasks, older.tasks, lambda task: task.title),
         parked=_merge_lists(base.parked, newer.parked, older.parked, lambda track: track.path),
@@ -89,20 +90,22 @@ def _merge_work(base: Handoff, newer: Handoff, older: Handoff) -> Handoff:
     )
 
 
-def _merge_steps(base: Handoff, newer: Handoff, older: Handoff) -> tuple[str, ...]:
+def _merge_task_items(
+    base: Handoff, newer: Handoff, older: Handoff, select: Callable[[Handoff], tuple[str, ...]]
+) -> tuple[str, ...]:
+    """Steps or blockers, which belong to their task."""
+    known, own, carried = map(select, (base, newer, older))
     if not older.task or not newer.task or _is_same_task(older, newer):
-        return _merge_lists(base.next, newer.next, older.next, text.one_line)
+        return _merge_lists(known, own, carried, text.one_line)
     # Steps of another task would read as steps of this one, so they come along under their task's name. An earlier
     # merge, or an earlier commit of this rebase, may have done the same in either direction.
     older_label, newer_label = f"{older.task}: ", f"{newer.task}: "
-    own = newer.next
-    carried = older.next
     if _is_same_task(older, base):
         # It was the newer side that left the task, so it has already parked or closed the steps that it knew.
-        carried = text.without(older.next, base.next)
-        own = text.without(own, [older_label + step for step in text.without(base.next, older.next)])
+        own = text.without(own, [older_label + step for step in text.without(known, carried)])
+        carried = text.without(carried, known)
     if _is_same_task(newer, base):
-        carried = text.without(carried, [newer_label + step for step in base.next])
+        carried = text.without(carried, [newer_label + step for step in known])
     labelled = [
         step.removeprefix(newer_label) if step.startswith(newer_label) else older_label + step for step in carried
     ]

@@ -8,7 +8,7 @@ from sessionloop.base.formats.schema import is_record
 from sessionloop.records.notes.model import Notes, StopRequest, Track
 
 # These tell how to classify the stop, and are no notes that anyone would miss.
-_NOT_PROSE = ("last_message", "status", "outcome", "closed_via")
+_NOT_PROSE = ("last_message", "status", "outcome", "closed_via", "done", "done_digest")
 
 
 def merge_notes(old: Notes, new: Notes) -> Notes:
@@ -51,6 +51,8 @@ def apply_to_draft(draft: StopRequest, request: StopRequest) -> StopRequest:
     """What a request means when a draft is waiting. Text that it replaces is kept for the journal."""
     if is_other_task(draft.notes.task, request.notes.task):
         draft = _set_task_aside(draft)
+    first, later = (text.without(steps, request.ticked) for steps in (draft.notes.next, draft.notes.then))
+    draft = draft._replace(notes=draft.notes._replace(next=first, then=later))
     notes = _merge_with_draft(draft.notes, request)
     incomplete = request.incomplete
     if not request.complete:
@@ -67,6 +69,8 @@ def apply_to_draft(draft: StopRequest, request: StopRequest) -> StopRequest:
         incomplete=incomplete,
         drop_checks=text.merge_unique(text.without(draft.drop_checks, request.notes.commands), request.drop_checks),
         earlier=text.merge_unique(draft.earlier, request.earlier, replaced),
+        ticked=text.merge_unique(draft.ticked, request.ticked),
+        done_digest=request.done_digest,
     )
 
 
@@ -93,8 +97,12 @@ def _set_task_aside(draft: StopRequest) -> StopRequest:
     notes = draft.notes
     steps = notes.steps + tuple(task.title for task in notes.tasks if task.is_open)
     completed = tuple(task for task in notes.tasks if not task.is_open)
-    tracks = (*notes.tracks, Track(notes.task, steps, draft.complete))
-    return draft._replace(notes=notes._replace(next=(), then=(), tasks=completed, tracks=tracks), complete=False)
+    tracks = (
+        *notes.tracks,
+        Track(notes.task, steps, draft.complete and not notes.blockers, blockers=notes.blockers),
+    )
+    notes = notes._replace(next=(), then=(), blockers=(), tasks=completed, tracks=tracks)
+    return draft._replace(notes=notes, complete=False)
 
 
 def _merge_with_draft(old: Notes, request: StopRequest) -> Notes:
@@ -110,4 +118,4 @@ def _merge_with_draft(old: Notes, request: StopRequest) -> Notes:
 
 
 def _list_steps(notes: Notes) -> list[str]:
-    return [*notes.steps, *(step for track in notes.tracks for step in track.next)]
+    return [*notes.steps, *(step for track in notes.tracks for step in (*track.next, *track.blockers))]

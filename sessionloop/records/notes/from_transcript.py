@@ -1,6 +1,7 @@
 """What a transcript adds to the notes."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from sessionloop.base.core import text
@@ -49,10 +50,10 @@ def extract_tasks(summary: TranscriptSummary) -> tuple[Task, ...]:
     )
 
 
-def extract_files(project: Project, summary: TranscriptSummary) -> tuple[str, ...]:
-    """The files in this repo that the agent changed, each once, as paths from its root."""
+def extract_files(project: Project, paths: Iterable[str]) -> tuple[str, ...]:
+    """Those of a transcript's files that are in this repo, each once, as paths from its root."""
     names = []
-    for recorded in summary.files:
+    for recorded in paths:
         if "\0" in recorded:
             continue
         path = Path(os.path.realpath(project.root / recorded))

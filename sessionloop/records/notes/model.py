@@ -14,6 +14,7 @@ class Track(NamedTuple):
     next: tuple[str, ...] = ()
     complete: bool = False
     status: Literal["pending", "in_progress", "incomplete", "complete", "completed"] | None = None
+    blockers: tuple[str, ...] = ()
 
     @property
     def is_complete(self) -> bool:
@@ -109,13 +110,18 @@ class Notes(NamedTuple):
 
 
 class StopRequest(NamedTuple):
-    """Notes, and the flags that say what they mean. `earlier` is text of a draft that they replaced."""
+    """Notes, and the flags that say what they mean. `earlier` is text of a draft that they replaced.
+
+    `ticked` are the steps that `done` names, and `done_digest` tells the same command if it is given again.
+    """
 
     notes: Notes
     complete: bool = False
     incomplete: str = ""
     drop_checks: tuple[str, ...] = ()
     earlier: tuple[str, ...] = ()
+    ticked: tuple[str, ...] = ()
+    done_digest: str = ""
 
     @property
     def is_empty(self) -> bool:

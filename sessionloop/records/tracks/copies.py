@@ -21,7 +21,7 @@ def select_copies(plans: Sequence[Plan], state: RecordedState | None) -> list[Pl
     for namesakes in by_task.values():
         newest = max(plan.name for plan in namesakes)
         current = [plan for plan in namesakes if plan.name == taken_up or not _is_overtaken(plan, newest, state)]
-        kept = text.unique(current, lambda plan: plan.next)
+        kept = text.unique(current, lambda plan: (plan.next, plan.blockers))
         copies += [plan for plan in namesakes if plan not in kept and not plan.is_ambiguous]
     return copies
 

@@ -57,7 +57,10 @@ def fold_main_track(request: StopRequest, current_task: str) -> StopRequest:
             complete = True
         else:
             steps += text.without(track.next, steps)
-    return request._replace(notes=notes._replace(next=steps, tracks=side_tracks), complete=complete)
+    blockers = text.merge_unique(notes.blockers, *(track.blockers for track in main))
+    return request._replace(
+        notes=notes._replace(next=steps, blockers=blockers, tracks=side_tracks), complete=complete
+    )
 
 
 def plan_track_change(
@@ -78,9 +81,8 @@ def plan_track_change(
 
 def make_main_plan(handoff: Handoff, path: Path, context: ContextSource) -> Plan:
     """The main track as a plan."""
-    steps = handoff.steps or tuple(f"Clear the blocker: {blocker}" for blocker in handoff.blockers[:1])
     task = handoff.task or text.shorten(escaping.unescape(handoff.summary), 80) or UNNAMED_TASK
-    return Plan(task, steps, path, source=context.source, thread=context.thread)
+    return Plan(task, handoff.steps, path, source=context.source, thread=context.thread, blockers=handoff.blockers)
 
 
 def _choose_plans(
@@ -90,7 +92,7 @@ def _choose_plans(
     chosen: list[Plan] = []
     # Their path is the folder until they have a name.
     unnamed = [
-        Plan(track.task, track.next, records.folder, source=context.source)
+        Plan(track.task, track.next, records.folder, source=context.source, blockers=track.blockers)
         for track in notes.tracks
         if not track.is_complete
     ]
@@ -146,7 +148,8 @@ def _choose_path(records: PlanRecords, before: Handoff, plan: Plan, chosen: list
 
 
 def _is_same_work(first: Plan, second: Plan) -> bool:
-    return text.comparison_key(first.task) == text.comparison_key(second.task) and first.next == second.next
+    is_same_task = text.comparison_key(first.task) == text.comparison_key(second.task)
+    return is_same_task and (first.next, first.blockers) == (second.next, second.blockers)
 
 
 def _warn_of_open_plans(records: PlanRecords, notes: Notes, *, is_switch: bool) -> tuple[str, ...]:

@@ -21,12 +21,14 @@ PLANS_FOLDER = ".sessionloop/plans"
 _TITLE = "# 🔴 RESUME HERE"
 _LABEL = (
     r"(?:Status|Mode|Reason|Current task|Immediate next action|Resume phrase|Next actions[^:]*|Context source"
-    r"|Session thread):"
+    r"|Session thread|Blockers):"
 )
 _PROJECT_MARK = r"(?m)^<!-- sessionloop project: (\w+)(?: (\w+))?(?: (\w+))? -->"
 _INHERITED_MARK = r"(?m)^<!-- sessionloop inherited: (\S+) -->"
 _INHERITED_SECTION = r"(?:\n# Inherited\n\n)?<!-- sessionloop inherited: \S+ -->\n?"
 _LONGEST_SLUG = 40
+# Other tools need an action, also where only a blocker is left.
+_CLEAR = "Clear the blocker: "
 
 
 class EmergencyCause(StrEnum):
@@ -57,6 +59,7 @@ class Plan(NamedTuple):
     project: ProjectMark | None = None
     blocks: int = 1
     inherited: str = ""
+    blockers: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -64,7 +67,7 @@ class Plan(NamedTuple):
 
     @property
     def action(self) -> str:
-        return next(iter(self.next), "unknown")
+        return next(iter((*self.next, *(_CLEAR + blocker for blocker in self.blockers))), "unknown")
 
     @property
     def is_ambiguous(self) -> bool:
@@ -180,9 +183,11 @@ def _parse_plan(path: Path, file: TextFile, blocks: list[slice]) -> Plan:
     emergency = ""
     if _find_value(block, "Mode") == "EMERGENCY":
         emergency = _find_value(block, "Reason") or EmergencyCause.UNKNOWN
+    blockers = _parse_list(block, "Blockers")
     return Plan(
         task=_find_value(block, "Current task") or path.stem,
-        next=_parse_steps(block),
+        next=text.without(_parse_steps(block), [_CLEAR + blocker for blocker in blockers]),
+        blockers=blockers,
         path=path,
         emergency=emergency,
         source=_find_value(block, "Context source") or "unknown",
@@ -196,15 +201,13 @@ def _unindent_labels(block: list[str]) -> list[str]:
     """A formatter takes the labels that follow the list for part of its last item, and indents them."""
     if any(line.startswith("Context source:") for line in block):
         return block
-    return [re.sub(r"^ +(?=(?:Context source|Session thread):)", "", line) for line in block]
+    return [re.sub(r"^ +(?=(?:Blockers|Context source|Session thread):)", "", line) for line in block]
 
 
 def _parse_steps(block: str) -> tuple[str, ...]:
     """The immediate action has one line. The list repeats it, with all of its lines."""
     action = _find_value(block, "Immediate next action")
-    steps: tuple[str, ...] = ()
-    if listed := re.search(rf"(?ms)^Next actions[^:\n]*:(.*?)(?=^{_LABEL}|\Z)", block):
-        steps = markdown.parse_items(listed[1])
+    steps = _parse_list(block, r"Next actions[^:\n]*")
     keys = [text.comparison_key(step) for step in steps]
     if text.comparison_key(action) in keys:
         place = keys.index(text.comparison_key(action))
@@ -212,6 +215,13 @@ def _parse_steps(block: str) -> tuple[str, ...]:
     else:
         steps = (action, *steps)
     return tuple(step for step in steps if text.comparison_key(step) not in ("", "unknown"))
+
+
+def _parse_list(block: str, label: str) -> tuple[str, ...]:
+    listed = re.search(rf"(?ms)^{label}:(.*?)(?=^{_LABEL}|\Z)", block)
+    return tuple(
+        item for item in markdown.parse_items(listed[1] if listed else "") if text.comparison_key(item) != "none"
+    )
 
 
 def _find_value(block: str, label: str) -> str:
@@ -271,6 +281,7 @@ def _render_block(plan: Plan) -> list[str]:
         f"Resume phrase: Resume {task}",
         "Next actions (ordered):",
         *steps,
+        *(["Blockers:", *markdown.render_bullets(plan.blockers).split("\n")] if plan.blockers else []),
         source,
     ]
     if plan.thread:

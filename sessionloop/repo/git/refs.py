@@ -130,7 +130,7 @@ def split_branch_ref(ref: str) -> tuple[str, str]:
 
 def count_unpushed(repo: Repo) -> dict[str, int]:
     """By local branch, how many of its commits no remote has. Empty in a repo without remotes."""
-    if not program.ask(repo, "remote"):
+    if not has_remote(repo):
         return {}
     unpushed = set(program.split_lines(program.ask(repo, "rev-list", "--branches", "--not", "--remotes", "--")))
     if not unpushed:
@@ -138,6 +138,13 @@ def count_unpushed(repo: Repo) -> dict[str, int]:
     counts = {}
     for ref, tip in list_tips(repo, ["refs/heads"]).items():
         if tip in unpushed:
-            count = program.run(repo, "rev-list", "--count", tip, "--not", "--remotes", "--")
-            counts[ref.removeprefix("refs/heads/")] = int(count)
+            counts[ref.removeprefix("refs/heads/")] = count_off_remotes(repo, tip)
     return counts
+
+
+def has_remote(repo: Repo) -> bool:
+    return bool(program.ask(repo, "remote"))
+
+
+def count_off_remotes(repo: Repo, tip: str) -> int:
+    return int(program.run(repo, "rev-list", "--count", tip, "--not", "--remotes", "--"))

@@ -1,24 +1,30 @@
 """The `catchup` command: what changed since the handoff, what to do next, and the context for it."""
 
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from sessionloop.base.core import clock, text
+from sessionloop.base.core.errors import Failure
 from sessionloop.records.backups.last_stop import read_handoff_behind_operation
 from sessionloop.records.handoff.model import Handoff
 from sessionloop.records.handoff.own_files import list_uncommitted_work
-from sessionloop.records.handoff.progress import Progress, measure_progress
+from sessionloop.records.handoff.progress import Progress, list_work_commits, measure_progress
+from sessionloop.records.journal.dead_ends import DeadEnd
 from sessionloop.records.journal.file import JournalEntry
 from sessionloop.records.ledger.decision import Decision
 from sessionloop.records.ledger.query import select_touched
 from sessionloop.records.memory.recall import Memory, recall_for_session_start
 from sessionloop.records.notes.model import Notes
 from sessionloop.records.pending import folder
-from sessionloop.records.pending.entries import read_latest_entries
+from sessionloop.records.pending.entries import read_dead_ends, read_latest_entries
 from sessionloop.records.resources.store import describe_open_resources
 from sessionloop.repo.git import quoting
+from sessionloop.repo.git.commit_lines import list_signatures
+from sessionloop.repo.git.history import contains
 from sessionloop.repo.project import activity
 from sessionloop.repo.project.project import Project
+from sessionloop.reports.overview.evidence import Evidence, judge_evidence
 from sessionloop.reports.overview.surroundings import Surroundings, survey_surroundings
 from sessionloop.safety.drift.compare import DriftReport, check_drift
 from sessionloop.safety.drift.verdict import Drift, Verdict
@@ -49,6 +55,10 @@ class Catchup(NamedTuple):
     # The commits and changed files since the handoff, and the decisions that govern those files.
     since: Progress
     touched: tuple[Decision, ...]
+    evidence: tuple[Evidence, ...]
+    # What bears on the files that the steps name.
+    governing: tuple[Decision, ...]
+    dead_ends: tuple[DeadEnd, ...]
     journal: list[JournalEntry]
     resources: tuple[str, ...]
     unattended: UnattendedWork | None
@@ -74,9 +84,13 @@ def catch_up(project: Project, *, verify: bool, fetch: bool = False, brief: bool
     handoff = _drop_ended_tracks(project, _choose_handoff(project, report, waiting))
     folder.warn_of_strays(project)
     since = measure_progress(project, _find_last_described_commit(handoff), report.snapshot)
+    since = _drop_rewritten_commits(project, since, _find_last_described_commit(handoff), report.snapshot.head)
     _warn_if_main_track_is_parked(project, handoff)
+    journal = read_latest_entries(project, _JOURNAL_ENTRIES)
+    governing, dead_ends = _survey_next_files(project, handoff, report.ledger.decisions, journal)
     written = _parse_written_time(handoff)
     resources = describe_open_resources(project)
+    evidence = judge_evidence(project, report)
     memory: Memory = {}
     if brief:
         memory = recall_for_session_start(project)
@@ -89,13 +103,43 @@ def catch_up(project: Project, *, verify: bool, fetch: bool = False, brief: bool
         since=since,
         touched=select_touched(report.ledger.decisions, since.files),
         resources=resources,
-        journal=read_latest_entries(project, _JOURNAL_ENTRIES),
+        evidence=evidence,
+        governing=governing,
+        dead_ends=dead_ends,
+        journal=journal,
         unattended=_find_unattended_work(project, written),
         memory=memory,
         surroundings=survey_surroundings(project, report.handoff_file, report.snapshot),
         uncommitted=tuple(quoting.quote(change.path) for change in list_uncommitted_work(project, report.snapshot)),
         path=project.show_path(report.handoff_file.path),
     )
+
+
+def _survey_next_files(
+    project: Project, handoff: Handoff, decisions: list[Decision], journal: list[JournalEntry]
+) -> tuple[tuple[Decision, ...], tuple[DeadEnd, ...]]:
+    with project.best_effort():
+        dead_ends = read_dead_ends(project) if handoff.unfinished else []
+        if dead_ends or any(decision.affects for decision in decisions):
+            from sessionloop.reports.overview.next_files import list_next_files, select_dead_ends
+
+            files = list_next_files(project, handoff)
+            latest = [entry.id for entry in journal]
+            return select_touched(decisions, files), select_dead_ends(dead_ends, handoff, files, latest)
+    return (), ()
+
+
+def _drop_rewritten_commits(project: Project, since: Progress, old: str | None, head: str | None) -> Progress:
+    """The handoff's own commits are no news after a rebase or an amend."""
+    old = project.history.resolve(old) if old and since.known and since.commits else None
+    if not (old and head) or contains(project.history, head, old):
+        return since
+    with suppress(Failure):
+        earlier = set(list_signatures(project.repo, old, head, []).values())
+        signatures = list_signatures(project.repo, head, old, [])
+        commits = [one for one in list_work_commits(project, head, old) if signatures.get(one.id) not in earlier]
+        return since._replace(commits=commits[: len(since.commits)], total=len(commits))
+    return since
 
 
 def _find_last_described_commit(handoff: Handoff) -> str | None:

@@ -80,7 +80,7 @@ def _remove_from_handoff(handoff: Handoff, loops: list[Loop], closed: Loop) -> H
 
 
 def _close_outside_handoff(project: Project, id: str) -> Loop:
-    from sessionloop.records.tracks.resume import close_track
+    from sessionloop.records.tracks.resume import close_parked_blocker, close_track
 
     loop = _find_loop(list_open_loops(project, everything=True).loops, id)
     if loop is None:
@@ -88,6 +88,8 @@ def _close_outside_handoff(project: Project, id: str) -> Loop:
     if loop.kind is LoopKind.TRACK:
         plan_file_name = str(loop.path).rpartition("/")[2]
         close_track(project, plan_file_name)
+    elif loop.kind is LoopKind.BLOCKER:
+        close_parked_blocker(project, str(loop.path), id=loop.id)
     elif loop.kind is LoopKind.ABANDONED:
         close_step(project, list_abandoned_loops(project, read_current_handoff(project))[loop])
     elif loop.kind is LoopKind.PROPOSAL:

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from sessionloop.base.core import text
+from sessionloop.records.handoff.steps import identify_loop
 
 
 class LoopKind(StrEnum):
@@ -74,9 +74,8 @@ class Loop(NamedTuple):
 
 
 def make_loop(kind: LoopKind, description: str, path: str | None = None, *, key: str = "") -> Loop:
-    """The id comes from `key`, or else from the description. So it stays the same when other loops come and go."""
-    id = text.digest(kind, text.comparison_key(key or description), size=7)
-    return Loop(id, kind, description, KINDS[kind].score, path)
+    """The id comes from `key`, or else from the description."""
+    return Loop(identify_loop(kind, key or description), kind, description, KINDS[kind].score, path)
 
 
 def sort_by_score(loops: list[Loop]) -> list[Loop]:

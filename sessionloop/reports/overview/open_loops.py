@@ -13,6 +13,7 @@ from sessionloop.records.handoff.file import end_landed_work, read_handoff
 from sessionloop.records.handoff.merged import judge_branch
 from sessionloop.records.handoff.model import Handoff, HandoffFile
 from sessionloop.records.handoff.own_files import list_uncommitted_work
+from sessionloop.records.handoff.steps import list_keys
 from sessionloop.records.ledger.decision import Decision, DecisionStatus
 from sessionloop.records.ledger.query import read_decisions
 from sessionloop.records.resources.store import describe_unreleased, read_resources
@@ -85,10 +86,7 @@ def list_handoff_loops(handoff_file: HandoffFile) -> list[Loop]:
     }
     loops = []
     for kind, items in items_by_kind.items():
-        for item, (key, earlier) in zip(items, text.number_repeats(map(text.comparison_key, items)), strict=True):
-            # Two items can say the same, and each needs an id of its own.
-            if earlier:
-                key += f" {earlier}"
+        for item, key in zip(items, list_keys(items), strict=True):
             loops.append(make_loop(kind, item, handoff_file.path, key=key))
     return loops
 
@@ -120,7 +118,7 @@ def read_current_handoff(project: Project) -> HandoffFile:
 
 def list_abandoned_loops(project: Project, handoff_file: HandoffFile) -> dict[Loop, AbandonedStep]:
     handoff = handoff_file.handoff
-    parked = [step for plan in list_current_plans(project, handoff.state) for step in plan.next]
+    parked = [step for plan in list_current_plans(project, handoff.state) for step in (*plan.next, *plan.blockers)]
     loops = {}
     with project.best_effort():
         for step in list_abandoned_steps(project, handoff_file, [*handoff.blockers, *handoff.steps, *parked]):
@@ -149,6 +147,8 @@ def _list_track_loops(project: Project, handoff: Handoff) -> Iterator[Loop]:
         if plan.name != main_plan:
             path = f"{PLANS_FOLDER}/{plan.name}.md"
             yield make_loop(LoopKind.TRACK, f"{plan.task}: {plan.action}", path, key=plan.name)
+            for blocker in text.without(plan.blockers, handoff.blockers):
+                yield make_loop(LoopKind.BLOCKER, f"{blocker} (parked: {plan.task})", path, key=blocker)
 
 
 def _list_resource_loops(project: Project) -> Iterator[Loop]:

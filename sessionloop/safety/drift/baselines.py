@@ -16,8 +16,9 @@ def judge_result(result: CheckResult, old: Baseline | None, *, was_failing: bool
     if isinstance(result, Unanswered):
         return result.drift
     if isinstance(result, Failed):
-        return _judge_failure(result, old)
+        return _judge_failure(result, old)._replace(has_failed=True)
     row = _judge_stated(result)
+    row = row._replace(has_failed=row.verdict is Verdict.CONCERNING)
     has_recovered = was_failing or bool(old and old.failure)
     if row.verdict is Verdict.MATCHED and result.check.is_observation:
         if old and old.has_answer:

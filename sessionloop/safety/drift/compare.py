@@ -30,6 +30,7 @@ from sessionloop.safety.drift.uncommitted import summarize_traces, trace_work
 from sessionloop.safety.drift.upstream import compare_upstream
 from sessionloop.safety.drift.verdict import HISTORY, OPERATION, UPSTREAM, Drift, Verdict
 
+NOT_RUN = "not run"
 _LATER = "see to the operation first, then run `sessionloop drift` again"
 
 
@@ -85,7 +86,7 @@ def check_drift(
     if verify:
         rows = [verified.row for verified in verify_checks(project, report.handoff_file.handoff, own, checks)]
     else:
-        rows = [describe_check(check, Verdict.SKIPPED, "not run", "run `sessionloop drift`") for check in checks]
+        rows = [describe_check(check, Verdict.SKIPPED, NOT_RUN, "run `sessionloop drift`") for check in checks]
     return add_notices(project, report.add_rows(rows), checks)
 
 

@@ -46,6 +46,8 @@ class Drift(NamedTuple):
     is_elsewhere: Annotated[bool, Field(is_data=False)] = False
     # A check may have any name, even that of a git comparison.
     is_check: Annotated[bool, Field(is_data=False)] = False
+    # Whether the check failed, or broke what the config states of it. That may have been accepted.
+    has_failed: Annotated[bool, Field(is_data=False)] = False
 
     @property
     def label(self) -> str:

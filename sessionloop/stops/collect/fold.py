@@ -157,4 +157,4 @@ def _start_trunk_state(project: Project, handoff: Handoff) -> RecordedState:
     """It is no one's stop, so it records no one's uncommitted files."""
     state = start_state(project, handoff)._replace(branch=find_trunk(project).name or None, upstream=None)
     state = state._replace(dirty={}, worktree="")
-    return classify(handoff, StopRequest(Notes()), handoff, has_new_notes=False).apply_to(state)
+    return classify(handoff, StopRequest(Notes()), handoff, state.evidence, has_new_notes=False).apply_to(state)

@@ -13,11 +13,12 @@ from sessionloop.safety.gates.stop import WorktreeScan
 from sessionloop.stops.back_up import back_up
 from sessionloop.stops.stopping.during_operation import stop_during_operation
 from sessionloop.stops.stopping.result import Resumed, Saved
+from sessionloop.stops.stopping.steps.done_steps import name_done_steps
 from sessionloop.stops.stopping.steps.gather_notes import accept_request
 from sessionloop.stops.stopping.steps.keep_notes import KeptNotes, keep_notes
 from sessionloop.stops.stopping.steps.plan_checkpoint import plan_checkpoint
 from sessionloop.stops.stopping.steps.read_records import read_records
-from sessionloop.stops.stopping.steps.record_checks import run_stop_checks
+from sessionloop.stops.stopping.steps.record_checks import run_first_checks
 from sessionloop.stops.stopping.steps.run_gate import list_gate_warnings
 from sessionloop.stops.stopping.steps.warm_cache import warm_cache
 from sessionloop.stops.stopping.steps.write import write_checkpoint
@@ -27,7 +28,7 @@ from sessionloop.stops.waiting import join_requests, read_waiting
 def checkpoint(project: Project, notes: Notes) -> Saved:
     project.tolerate_faults()
     scan = WorktreeScan(project, is_stop=True)
-    request = accept_request(project, StopRequest(notes))
+    request = name_done_steps(project, scan, accept_request(project, StopRequest(notes)))
     with keep_notes(project, request) as kept:
         return _save(project, scan, request, kept)
 
@@ -50,7 +51,9 @@ def take_up(project: Project, name: str) -> Resumed:
         plan = find_plan(project, name)
         if is_main_plan(read_handoff(project).handoff, plan):
             return Resumed(plan)
-        request = accept_request(project, StopRequest(Notes(task=plan.task, next=plan.next)))
+        request = accept_request(
+            project, StopRequest(Notes(task=plan.task, next=plan.next, blockers=plan.blockers))
+        )
         saved = _save(project, WorktreeScan(project, is_stop=True), request, KeptNotes(), taking_up=plan)
     return Resumed(plan, saved.facts)
 
@@ -69,9 +72,7 @@ def _save(
     if snapshot.operation:
         return stop_during_operation(project, snapshot, Item(request), kept, findings)
     handoff = read_handoff(project).handoff
-    checks = run_stop_checks(
-        project, handoff, join_requests(read_waiting(project, handoff).saved, request), which="new"
-    )
+    checks = run_first_checks(project, handoff, join_requests(read_waiting(project, handoff).saved, request))
     with project.lock():
         records = read_records(project, snapshot, StopKind.CHECKPOINT)
         plan = plan_checkpoint(records, request, checks, automatic=automatic, taking_up=taking_up)

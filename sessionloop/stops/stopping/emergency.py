@@ -30,7 +30,8 @@ def make_emergency(cause: EmergencyCause, detail: str) -> Emergency:
 def build_minimal_handoff(before: Handoff, full: SavedHandoff, notes: Notes, emergency: Emergency) -> SavedHandoff:
     """A handoff that needs no other file: nothing is parked, no step is dropped and no baseline moves."""
     minimal = before._replace(
-        blockers=full.blockers, threads=text.merge_unique(full.threads, list_placeholder_threads(before, notes))
+        blockers=text.merge_unique(before.blockers, full.blockers),
+        threads=text.merge_unique(full.threads, list_placeholder_threads(before, notes)),
     )
     if not is_other_task(before.task, notes.task):
         steps = append_steps(notes.next + text.without(before.next, notes.next), notes.then)

@@ -16,6 +16,13 @@ class Refused(NamedTuple):
     backup: str | None = None
 
 
+class OnlyHere(NamedTuple):
+    """How many of this line's commits no remote has, and how many files are uncommitted."""
+
+    commits: int
+    files: int
+
+
 class Saved(NamedTuple):
     """The stop was made, or was a `repeat` of the last one.
 
@@ -39,6 +46,7 @@ class Saved(NamedTuple):
     backup: str | None = None
     operation: str | None = None
     collected: tuple[str, ...] = ()
+    only_here: OnlyHere | None = None
 
 
 class Resumed(NamedTuple):

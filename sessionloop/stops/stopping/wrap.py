@@ -14,10 +14,11 @@ from sessionloop.stops.stopping.options import WrapOptions
 from sessionloop.stops.stopping.result import Refused, Saved
 from sessionloop.stops.stopping.steps.close_session import find_session_to_close
 from sessionloop.stops.stopping.steps.collect_first import collect_first
+from sessionloop.stops.stopping.steps.done_steps import name_done_steps
 from sessionloop.stops.stopping.steps.follow_ups import finish_interrupted_wrap
 from sessionloop.stops.stopping.steps.gather_notes import gather_notes
 from sessionloop.stops.stopping.steps.keep_notes import keep_notes
-from sessionloop.stops.stopping.steps.observe import observe
+from sessionloop.stops.stopping.steps.observe import count_only_here, observe
 from sessionloop.stops.stopping.steps.plan_wrap import plan_wrap
 from sessionloop.stops.stopping.steps.read_records import read_preview, read_records
 from sessionloop.stops.stopping.steps.record_checks import name_checks_to_drop
@@ -36,6 +37,8 @@ def wrap(project: Project, request: StopRequest, options: WrapOptions) -> Saved 
     scan = WorktreeScan(project, is_stop=True)
     # Fill the notes in from the transcript, take secrets out, and approve the `--verify` commands.
     intake = gather_notes(project, request, options)
+    # Numbers change as steps come and go, so from here on a finished step goes by its text.
+    intake = intake._replace(request=name_done_steps(project, scan, intake.request))
 
     with keep_notes(project, intake.request) as kept:
         # If the last wrap was killed after writing its handoff, write what it still owes.
@@ -74,4 +77,4 @@ def wrap(project: Project, request: StopRequest, options: WrapOptions) -> Saved 
             # Copy our files and the uncommitted work to where no git command reaches.
             saved = back_up_wrap(project, observed.snapshot, records, saved)
     warm_cache(project)
-    return saved
+    return saved._replace(only_here=count_only_here(project, observed.snapshot))

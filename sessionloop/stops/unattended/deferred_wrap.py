@@ -52,7 +52,7 @@ def wrap_deferred(
         return DeferredResult("")
     # Only the user's own settings count here: a repo may not choose a command that runs unattended.
     settings = load_user_config(project)
-    touched_files = extract_files(project, summary)
+    touched_files = extract_files(project, summary.files)
     notes = _extract_notes(summary)
     doubts = _list_doubts(summary)
     if settings.summarizer and summarize and not project.writer.dry_run:

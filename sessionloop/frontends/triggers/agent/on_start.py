@@ -7,7 +7,7 @@ from sessionloop.base.hosts.shared.host import HookAnswer
 from sessionloop.frontends.triggers.agent.once import claim_start, lock_conversations
 from sessionloop.frontends.triggers.agent.protocol import HookCall, cut_to_size
 from sessionloop.frontends.views.catchup import render_action, render_context
-from sessionloop.frontends.views.drift import render_drift_table
+from sessionloop.frontends.views.catchup_checks import render_alarms, render_quiet_drift
 from sessionloop.frontends.views.memory import render_memory_block
 from sessionloop.records.handoff.adoption import is_adopted
 from sessionloop.repo.project import activity
@@ -62,9 +62,10 @@ def build_start_context(project: Project, call: HookCall, *, has_waiting_wraps: 
         if is_adopted(project):
             return f"sessionloop holds no handoff for this repo yet. {_WRAP_ADVICE}"
         return ""
-    drift = call.quote_notes(render_drift_table(result.report, most=6))
-    paragraphs = [_OPENING, _WRAP_ADVICE, cut_to_size(drift, _DRIFT_BYTES)]
-    for part in (render_action(result), render_context(result, brief=True), memory):
+    paragraphs = [_OPENING, _WRAP_ADVICE]
+    if alarms := render_alarms(result):
+        paragraphs.append(cut_to_size(call.quote_notes(alarms), _DRIFT_BYTES))
+    for part in (render_action(result), render_context(result, brief=True), memory, render_quiet_drift(result)):
         if part:
             paragraphs.append(call.quote_notes(part))
     if has_waiting_wraps:

@@ -6,7 +6,7 @@ from sessionloop.base.core.errors import BadInput
 from sessionloop.base.secrets.sanitize import describe_removals, sanitize, sanitize_text
 from sessionloop.base.transcripts.locate import find_own_transcript
 from sessionloop.records.handoff.file import read_handoff
-from sessionloop.records.notes.model import StopRequest
+from sessionloop.records.notes.model import Notes, StopRequest
 from sessionloop.repo.checks import approvals
 from sessionloop.repo.project import activity
 from sessionloop.repo.project.project import Project
@@ -26,6 +26,11 @@ class Intake(NamedTuple):
     @property
     def overrides_gate(self) -> bool:
         return self.options.force or self.emergency is not None
+
+    def is_transcript_alone(self, notes: Notes) -> bool:
+        """Whether `notes`, which include any that waited, have nothing that a person or an agent wrote."""
+        taken = Notes(last_message=notes.last_message, goal=notes.goal, tasks=self.transcript.tasks)
+        return self.options.transcript is not None and notes == taken
 
 
 def gather_notes(project: Project, request: StopRequest, options: WrapOptions) -> Intake:

@@ -8,7 +8,7 @@ from sessionloop.base.formats import escaping, markdown
 from sessionloop.records.handoff.model import Handoff, RecordedState, SavedHandoff, list_baselines
 from sessionloop.records.handoff.pending_form import StopTitle, describe_outcome
 from sessionloop.records.handoff.progress import Progress
-from sessionloop.records.handoff.render import render_task_line
+from sessionloop.records.handoff.render import describe_evidence, render_task_line
 from sessionloop.records.journal.dead_ends import DeadEnd, render_dead_ends
 from sessionloop.records.journal.file import render_entry
 from sessionloop.records.notes.model import Notes
@@ -21,11 +21,15 @@ from sessionloop.stops.stopping.steps.read_records import GitFacts
 _BLOCK_MARKUP = r"(?m)^ *(?:#|<|>{7}|[-=]+$)|```|~~~"
 
 
-def list_facts(before: Handoff, after: SavedHandoff, tracks: TrackChange, git: GitFacts) -> tuple[str, ...]:
-    """What a wrap records beside the notes: the tracks that it parks, the losses that stand, and baselines."""
-    facts = tracks.describe_parking()
+def list_facts(
+    before: Handoff, after: SavedHandoff, tracks: TrackChange, git: GitFacts, done: Sequence[str]
+) -> tuple[str, ...]:
+    """What a wrap records beside the notes: finished steps, parked tracks, losses, evidence and baselines."""
+    facts = [*(f"Done: {step}" for step in done), *tracks.describe_parking()]
     facts += [f"Drift that still stands: {row.message} (was {row.was}, now {row.now})" for row in git.standing]
-    facts += [f"The check {_as_code(name)} fails" for name in after.state.failing]
+    facts += describe_evidence(after.state.evidence)
+    shown = [result.name for proof in after.state.evidence for result in proof.results]
+    facts += [f"The check {_as_code(name)} fails" for name in text.without(after.state.failing, shown)]
     return (*facts, *_describe_baseline_changes(list_baselines(before), after.state.checks))
 
 

@@ -1,8 +1,8 @@
 """The next handoff, as far as a wrap and a checkpoint agree on it. Nothing here reads or writes a file."""
 
-from sessionloop.records.handoff.model import Handoff, SavedHandoff
+from sessionloop.records.handoff.model import Handoff, Proof, SavedHandoff
 from sessionloop.records.handoff.status import classify
-from sessionloop.records.handoff.update import apply_notes, find_displaced_text, is_blocked, update_checks
+from sessionloop.records.handoff.update import apply_notes, find_displaced_text, update_checks
 from sessionloop.records.notes.model import StopRequest
 from sessionloop.records.tracks.copies import join_outdated, mark_outdated
 from sessionloop.records.tracks.parking import TrackChange
@@ -14,6 +14,7 @@ def build_next_handoff(
     before: Handoff,
     request: StopRequest,
     tracks: TrackChange,
+    evidence: tuple[Proof, ...],
     *,
     finishing: bool,
     has_new_notes: bool,
@@ -22,10 +23,11 @@ def build_next_handoff(
     after = apply_notes(before, request, switch=tracks.is_switch, finishing=finishing)
     after = after._replace(resources=records.kept_resources, parked=tracks.parked)
     state = (
-        classify(after, request, before, has_new_notes=has_new_notes)
+        classify(after, request, before, evidence, has_new_notes=has_new_notes)
         .apply_to(records.git.state)
         ._replace(
-            blocked=is_blocked(before, after, request, is_over=tracks.is_switch or finishing),
+            evidence=evidence,
+            done_digest=request.done_digest,
             checks=tuple(update_checks(before, request).values()),
             goal=request.notes.goal,
         )

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from sessionloop.base.core import text
 from sessionloop.records.handoff.model import HandoffFile, RecordedState, SavedHandoff, Status
+from sessionloop.records.handoff.steps import tick_off
 from sessionloop.records.handoff.update import find_overwritten_steps, is_unchanged
 from sessionloop.records.notes.model import Notes, StopRequest
 from sessionloop.records.tracks.parking import ContextSource, TrackChange, fold_main_track, plan_track_change
@@ -33,6 +34,7 @@ class CheckpointPlan(NamedTuple):
     is_repeat: bool
     is_automatic: bool
     tried: tuple[str, ...]
+    done: tuple[str, ...]
 
 
 def plan_checkpoint(
@@ -43,16 +45,17 @@ def plan_checkpoint(
     automatic: bool = False,
     taking_up: Plan | None = None,
 ) -> CheckpointPlan:
-    before = records.handoff_file.handoff
-    request = fold_main_track(join_requests(records.waiting.saved, given), before.task)
+    request = fold_main_track(join_requests(records.waiting.saved, given), records.handoff_file.handoff.task)
+    before = tick_off(records.handoff_file.handoff, request.ticked)
     # Notes that have waited for a git operation are news, whatever brings them in.
     automatic = automatic and not records.waiting.saved
     tracks = plan_track_change(records.plans, before, request.notes, ContextSource(), taking_up)
     if tracks.is_switch and records.git.stands_elsewhere:
         # The other branch belongs to the task that is left.
         records = records._replace(git=records.git._replace(lost_history=None))
+    evidence = before.state.evidence if before.state else ()
     handoff = build_next_handoff(
-        records, before, request, tracks, finishing=request.complete, has_new_notes=tracks.is_switch
+        records, before, request, tracks, evidence, finishing=request.complete, has_new_notes=tracks.is_switch
     )
     id = text.digest(records.stop_id, handoff.state.time, handoff.state.dirty, request, records.root)
     state, check_warnings = record_checks(handoff.state._replace(checkpoint=id), checks)
@@ -62,7 +65,7 @@ def plan_checkpoint(
     elif automatic:
         state = state._replace(incidental=tuple(state.dirty))
     if taking_up:
-        state = state._replace(plan=taking_up.name, held=state.held or not handoff.steps)
+        state = state._replace(plan=taking_up.name, held=state.held or not (handoff.steps or handoff.blockers))
     handoff, is_repeat = _settle_status(records, handoff.with_state(state), request, tracks)
     return CheckpointPlan(
         old=records.handoff_file,
@@ -76,6 +79,7 @@ def plan_checkpoint(
         is_repeat=is_repeat,
         is_automatic=automatic,
         tried=request.notes.tried,
+        done=tuple(f"Done: {step}" for step in request.ticked),
     )
 
 
@@ -91,7 +95,7 @@ def _carry_over(old: RecordedState, new: RecordedState, tracks: TrackChange, *, 
     if not tracks.is_switch:
         new = new._replace(plan=old.plan)
     if automatic:
-        new = new._replace(time=old.time, automatic=True, checkpoint=old.stop_id)
+        new = new._replace(time=old.time, automatic=True, done_digest=old.done_digest, checkpoint=old.stop_id)
         new = new._replace(
             incidental=tuple(path for path in new.dirty if path in old.incidental or path not in old.dirty)
         )

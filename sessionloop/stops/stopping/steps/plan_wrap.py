@@ -9,6 +9,7 @@ from sessionloop.records.handoff.model import (
     Handoff,
     HandoffFile,
     Override,
+    Proof,
     RecordedState,
     SavedHandoff,
     Status,
@@ -16,6 +17,7 @@ from sessionloop.records.handoff.model import (
     list_baselines,
 )
 from sessionloop.records.handoff.status import find_parking_word
+from sessionloop.records.handoff.steps import tick_off
 from sessionloop.records.handoff.unshared import select_told
 from sessionloop.records.handoff.update import digest_notes, find_overwritten_steps, is_unchanged
 from sessionloop.records.inbox import FollowUps
@@ -31,7 +33,10 @@ from sessionloop.stops.stopping.steps.next_handoff import build_next_handoff, li
 from sessionloop.stops.stopping.steps.observe import Observations
 from sessionloop.stops.stopping.steps.read_records import StopRecords
 from sessionloop.stops.stopping.steps.record_checks import record_checks
+from sessionloop.stops.stopping.steps.record_evidence import record_evidence
 from sessionloop.stops.stopping.steps.remember import encode_episode, list_unremembered
+
+_ONLY_A_TRANSCRIPT = "a transcript does not say whether the work is finished; give notes, or `--complete` with `-m`"
 
 
 class WrapPlan(NamedTuple):
@@ -63,15 +68,21 @@ def plan_wrap(records: StopRecords, intake: Intake, observed: Observations) -> W
     shared = [name for name, old in list_baselines(records.handoff_file.handoff).items() if old.config]
     joined = joined._replace(drop_checks=text.without(joined.drop_checks, shared))
     request = fold_main_track(joined, records.handoff_file.handoff.task)
-    before = _drop_placeholder_threads(records, request)
+    if is_transcript_alone := intake.is_transcript_alone(request.notes):
+        request = request._replace(incomplete=request.incomplete or _ONLY_A_TRANSCRIPT)
+    before = tick_off(_drop_placeholder_threads(records, request), request.ticked)
     tracks = plan_track_change(records.plans, before, request.notes, intake.transcript.context)
     emergency = intake.emergency or _find_ambiguous_plan(tracks)
 
     finishing = request.complete and not emergency and not find_parking_word(request.notes.last_message)
+    evidence = _record_evidence(before, intake, observed)
     handoff = build_next_handoff(
-        records, before, request, tracks, finishing=finishing, has_new_notes=not request.is_empty
+        records, before, request, tracks, evidence, finishing=finishing, has_new_notes=not request.is_empty
     )
-    handoff = _fill_in_summary(records, handoff, request.notes)
+    if is_transcript_alone and intake.transcript.story:
+        handoff = handoff._replace(summary=escaping.escape_prose(intake.transcript.story), stopped_at="")
+    else:
+        handoff = _fill_in_summary(records, handoff, request.notes, intake.transcript.story)
     state, check_warnings = record_checks(handoff.state, observed.checks)
     state = _record_override(records, state, observed.findings, intake.options.reason, emergency)
     handoff = _stamp_as_wrap(records, handoff.with_state(state), request, tracks, emergency)
@@ -116,12 +127,19 @@ def _find_ambiguous_plan(tracks: TrackChange) -> Emergency | None:
     return make_emergency(EmergencyCause.PLAN_AMBIGUITY, detail)
 
 
-def _fill_in_summary(records: StopRecords, handoff: SavedHandoff, notes: Notes) -> SavedHandoff:
-    """With no summary given, the old one stays while it is news or still true. Otherwise git tells the story."""
+def _fill_in_summary(records: StopRecords, handoff: SavedHandoff, notes: Notes, story: str) -> SavedHandoff:
+    """With no summary given, the old one stays while it is news or still true. Else the `story` or git tells."""
     is_current = records.git.is_same_tree or not records.handoff_file.handoff.is_story_journaled
     if notes.summary or (handoff.summary and is_current):
         return handoff
-    return handoff._replace(summary=escaping.escape_prose(records.git.progress.describe()))
+    return handoff._replace(summary=escaping.escape_prose(story or records.git.progress.describe()))
+
+
+def _record_evidence(before: Handoff, intake: Intake, observed: Observations) -> tuple[Proof, ...]:
+    run = observed.checks
+    baselines = run.known.update(list_baselines(before)) if run.known else {}
+    old = before.state.evidence if before.state else ()
+    return record_evidence(old, run, observed.code, baselines, intake.transcript.results)
 
 
 def _record_override(
@@ -173,7 +191,7 @@ def _is_repeat(records: StopRecords, plan: WrapPlan, request: StopRequest, old: 
     """Whether the last stop was a wrap that said all this, and nothing has happened since."""
     if old.kind != StopKind.WRAP or not records.git.is_same_commit:
         return False
-    if plan.tracks.to_park or records.waiting.text or records.waiting.typed or request.earlier:
+    if plan.tracks.to_park or records.waiting.text or records.waiting.typed or request.earlier or request.ticked:
         return False
     state = plan.handoff.state
     if request.notes != Notes() and state.request_digest != old.request_digest:
@@ -200,7 +218,7 @@ def _plan_follow_ups(
 ) -> WrapPlan:
     """Add the journal entry and the episode. An emergency skips memory, so the journal takes its part."""
     before = plan.old.handoff
-    facts = list_facts(before, plan.handoff, plan.tracks, records.git)
+    facts = list_facts(before, plan.handoff, plan.tracks, records.git, request.ticked)
     displaced = text.merge_unique(
         records.waiting.text,
         list_text_to_save(records, before, plan.handoff, request, switch=plan.tracks.is_switch),

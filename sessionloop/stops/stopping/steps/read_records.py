@@ -122,9 +122,6 @@ def read_records(project: Project, snapshot: Snapshot, kind: StopKind) -> StopRe
     if handoff_file.has_landed:
         project.warn("this branch's last handoff is merged, so its task, steps and blockers are not carried on")
     displaced = find_displaced_handoff(project, handoff_file)
-    if displaced:
-        blockers = text.merge_unique(handoff_file.handoff.blockers, displaced.blockers)
-        handoff_file = handoff_file._replace(handoff=handoff_file.handoff._replace(blockers=blockers))
     old = handoff_file.handoff.state
     git = _rescue_lost_notes(project, snapshot, handoff_file, _read_git_facts(project, snapshot, old, kind))
     unshared = not writes_pending(project) and is_unshared(project, handoff_file)
@@ -146,7 +143,7 @@ def _read_git_facts(project: Project, snapshot: Snapshot, old: RecordedState | N
     state = record_git_state(project, snapshot, kind)
     progress = NO_PROGRESS
     if kind is StopKind.WRAP:
-        progress = _measure_since_last_wrap(project, snapshot, old)
+        progress = measure_since_last_wrap(project, snapshot, old)
     if is_on_trunk(project):
         state = state._replace(commits=_choose_recorded_commits(project, progress, old))
     if old is None:
@@ -203,7 +200,7 @@ def _choose_recorded_commits(project: Project, progress: Progress, old: Recorded
     return old.commits
 
 
-def _measure_since_last_wrap(project: Project, snapshot: Snapshot, old: RecordedState | None) -> Progress:
+def measure_since_last_wrap(project: Project, snapshot: Snapshot, old: RecordedState | None) -> Progress:
     since = None
     if old:
         since = old.last_wrap_head

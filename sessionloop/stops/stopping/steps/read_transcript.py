@@ -8,7 +8,10 @@ from sessionloop.base.core.files import MEGABYTE
 from sessionloop.base.secrets.sanitize import sanitize
 from sessionloop.base.transcripts.locate import find_own_transcript
 from sessionloop.records.handoff.file import read_handoff
+from sessionloop.records.handoff.model import Result
+from sessionloop.records.handoff.own_files import is_own_file
 from sessionloop.records.notes.model import SessionThread, StopRequest
+from sessionloop.records.notes.task import Task
 from sessionloop.records.tracks.parking import ContextSource
 from sessionloop.records.tracks.plan_file import EmergencyCause
 from sessionloop.repo.project.project import Project
@@ -21,7 +24,10 @@ _LARGEST_UNASKED = 50 * MEGABYTE
 
 
 class TranscriptFacts(NamedTuple):
-    """`emergency` is set when a compaction has lost the task. `task` is what the conversation was about."""
+    """`emergency` is set when a compaction has lost the task. `task` is what the conversation was about.
+
+    `story` stands in for a summary. `results` are the last test runs, by runner.
+    """
 
     context: ContextSource
     emergency: Emergency | None = None
@@ -30,6 +36,9 @@ class TranscriptFacts(NamedTuple):
     files: tuple[str, ...] = ()
     tokens: int = 0
     task: str = ""
+    story: str = ""
+    tasks: tuple[Task, ...] = ()
+    results: dict[str, Result] = {}
 
 
 def read_transcript(
@@ -41,14 +50,19 @@ def read_transcript(
         thread = sanitize(thread)
     if path is None:
         return request, _add_own_conversation(project, TranscriptFacts(ContextSource(thread=thread)))
-    from sessionloop.records.notes.from_transcript import fill_from_transcript, summarize_or_warn
+    from sessionloop.records.notes.from_transcript import extract_tasks, fill_from_transcript, summarize_or_warn
 
     summary = summarize_or_warn(project, path)
     if summary is None:
         return request, TranscriptFacts(ContextSource("unknown", thread))
     filled = request._replace(notes=fill_from_transcript(request.notes, summary))
     facts = _add_activity(project, TranscriptFacts(ContextSource(thread=thread), tokens=summary.tokens), summary)
-    facts = facts._replace(task=_name_task(summary))
+    facts = facts._replace(
+        task=_name_task(summary),
+        story=_tell_story(summary),
+        tasks=extract_tasks(summary),
+        results=_list_results(project, summary),
+    )
     if summary.compactions:
         thread = (thread or SessionThread())._replace(original_intent="unknown due compaction")
         context = ContextSource("compacted summary", thread)
@@ -75,8 +89,30 @@ def _add_activity(project: Project, facts: TranscriptFacts, summary: "Transcript
     return facts._replace(
         tools=tuple(map(abbreviate, summary.tools)),
         commands=tuple(map(abbreviate, summary.commands)),
-        files=extract_files(project, summary),
+        files=extract_files(project, summary.files),
     )
+
+
+def _tell_story(summary: "TranscriptSummary") -> str:
+    from sessionloop.records.notes.from_transcript import abbreviate
+
+    parts = {"Asked": abbreviate(summary.first_message, 300), "Last said": abbreviate(summary.last_reply, 400)}
+    return "\n".join(f"{label}: {said}" for label, said in parts.items() if said)
+
+
+def _list_results(project: Project, summary: "TranscriptSummary") -> dict[str, Result]:
+    from sessionloop.records.notes.from_transcript import abbreviate, extract_files
+
+    results = {}
+    for runner, run in summary.runs.items():
+        name = abbreviate(run.command)
+        if run.passed is None:
+            advice = "give it with --passes to have it run now"
+            project.warn(f"the transcript has no exit code of the last `{name}`, so that is no evidence; {advice}")
+        else:
+            edits = [path for path in extract_files(project, run.edits) if not is_own_file(project, path)]
+            results[runner] = Result(name, run.passed, transcript=True, edits=tuple(edits))
+    return results
 
 
 def _name_task(summary: "TranscriptSummary") -> str:

@@ -1,6 +1,6 @@
 """The checks at a stop: running them, and then recording what may be recorded."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from sessionloop.base.core import clock, text
 from sessionloop.base.core.errors import BadInput
@@ -9,7 +9,8 @@ from sessionloop.records.handoff.model import Handoff, RecordedState, list_basel
 from sessionloop.records.handoff.update import update_checks
 from sessionloop.records.notes.model import StopRequest
 from sessionloop.repo.checks.baseline import Baseline
-from sessionloop.repo.checks.named import list_config_checks
+from sessionloop.repo.checks.named import NamedCheck, list_config_checks
+from sessionloop.repo.project.check_config import CommandSource
 from sessionloop.repo.project.project import Project
 from sessionloop.safety.drift.baselines import judge_result
 from sessionloop.safety.drift.checks import (
@@ -22,16 +23,20 @@ from sessionloop.safety.drift.checks import (
     run_checks,
 )
 from sessionloop.safety.drift.known import KnownBaselines, read_known_baselines
-from sessionloop.safety.drift.moves import move_at_stop
+from sessionloop.safety.drift.moves import is_good, move_at_stop
 from sessionloop.safety.drift.verdict import Verdict
 
 
 class CheckRun(NamedTuple):
-    """A config that could not be read whole may still have any check that it had, so it `keeps_all` baselines."""
+    """A config that could not be read whole may still have any check that it had, so it `keeps_all` baselines.
+
+    `requirements` are the names of all that there are, also of those that did not run.
+    """
 
     known: KnownBaselines | None = None
     results: tuple[CheckResult, ...] = ()
     keeps_all: bool = False
+    requirements: frozenset[str] = frozenset()
 
 
 def name_checks_to_drop(project: Project, request: StopRequest) -> StopRequest:
@@ -51,23 +56,23 @@ def name_checks_to_drop(project: Project, request: StopRequest) -> StopRequest:
     return request._replace(drop_checks=tuple(full_names.get(name, name) for name in request.drop_checks))
 
 
-def run_stop_checks(
-    project: Project, handoff: Handoff, request: StopRequest, *, which: Literal["all", "new", "none"]
-) -> CheckRun:
-    """The "new" ones are those that this request gives, and that have no answer yet."""
+def run_first_checks(project: Project, handoff: Handoff, request: StopRequest) -> CheckRun:
+    """For a checkpoint: the observations that this request gives, and that have no answer yet."""
     own = update_checks(handoff, request)
-    if not own and not project.config.checks:
+    new = [name for name in request.notes.commands if name in own and not own[name].has_answer]
+    checks = [check for check in collect_checks(project, own, []) if check.name in new and check.is_observation]
+    return run_stop_checks(project, own, request, checks)
+
+
+def run_stop_checks(
+    project: Project, own: dict[str, Baseline], request: StopRequest, checks: list[NamedCheck]
+) -> CheckRun:
+    """`own` are the handoff's baselines, as the request leaves them."""
+    if not (own or checks or project.config.checks):
         return CheckRun()
-    checks = [check for check in collect_checks(project, own, decisions=[]) if check.can_be_accepted]
-    if which == "new":
-        new = [name for name in request.notes.commands if name in own and not own[name].has_answer]
-        checks = [check for check in checks if check.name in new and check.is_observation]
-    if which == "none" or project.writer.dry_run:
-        checks = []
     _explain_kinds(project, own, request)
-    return CheckRun(
-        read_known_baselines(project, own), tuple(run_checks(project, checks)), project.has_config_fault
-    )
+    results = () if project.writer.dry_run else tuple(run_checks(project, checks))
+    return CheckRun(read_known_baselines(project, own), results, project.has_config_fault)
 
 
 def record_checks(state: RecordedState, run: CheckRun) -> tuple[RecordedState, list[str]]:
@@ -83,6 +88,9 @@ def record_checks(state: RecordedState, run: CheckRun) -> tuple[RecordedState, l
     warnings = []
     for result in run.results:
         key = result.check.key
+        if result.check.source is CommandSource.LEDGER:
+            warnings += _warn_of_decision(result)
+            continue
         if new := move_at_stop(result, baselines.get(key)):
             # With no answer, its time still tells the deploy log's answers from those of an earlier check.
             baselines[key] = new if new.time or not result.check.is_observation else _stamp(new)
@@ -109,6 +117,11 @@ def _explain_kinds(project: Project, own: dict[str, Baseline], request: StopRequ
             )
 
 
+def _warn_of_decision(result: CheckResult) -> list[str]:
+    row = judge_result(result, None)
+    return [] if row.verdict is Verdict.MATCHED else [f"{row.name}: {row.summary}; {row.fix}"]
+
+
 def _warn_of(result: CheckResult, baseline: Baseline | None) -> list[str]:
     row = judge_result(result, baseline)
     subject = f"the check {result.check._replace(name=result.check.short_name).key}"
@@ -118,6 +131,10 @@ def _warn_of(result: CheckResult, baseline: Baseline | None) -> list[str]:
         return [f"{subject} can hardly drift: with its times masked, it reads {now}; if the times matter, {fix}"]
     if row.verdict in (Verdict.MATCHED, Verdict.EXPECTED):
         return []
+    if isinstance(result, Answered) and not is_good(result):
+        return [f"{subject} {row.summary} ({row.fix})"]
+    if isinstance(result, Unanswered) and not result.check.is_observation:
+        return [f"{subject} gave no result: {row.message} ({row.fix})"]
     if isinstance(result, Failed):
         return [f"{subject} fails at the repo's root, and deploys stay refused: {now} ({row.fix})"]
     if row.verdict is Verdict.CONCERNING and row.was:

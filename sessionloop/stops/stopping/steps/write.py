@@ -83,7 +83,7 @@ def write_checkpoint(
 ) -> Saved:
     _warn(project, plan.warnings)
     remember_repo(project)
-    inbox.keep_for_journal(project, plan.displaced)
+    inbox.keep_for_journal(project, (*plan.done, *plan.displaced))
     if plan.tried:
         _write_dead_ends(project, plan, snapshot)
     if not plan.is_repeat:
@@ -95,7 +95,8 @@ def write_checkpoint(
         if not plan.rest.is_empty:
             inbox.add(project, Item(plan.rest))
         inbox.remove(project, (*plan.used, kept.item))
-    return Saved(plan.handoff, findings, plan.is_repeat, tuple(plan.tracks.describe_parking()), plan.replaced_steps)
+    facts = (*plan.done, *plan.tracks.describe_parking())
+    return Saved(plan.handoff, findings, plan.is_repeat, facts, plan.replaced_steps)
 
 
 def back_up_wrap(project: Project, snapshot: Snapshot, records: StopRecords, saved: Saved) -> Saved:
