@@ -8,6 +8,9 @@ inputs:
   range:
     description: The commits to check, as A..B. By default, those of the pull request, push or merge group.
     default: ""
+  run-checks:
+    description: With true, approve and run the checks of the decisions whose files have changed. They are the repo's code.
+    default: "false"
   path:
     description: Where the repo is checked out, relative to the workspace.
     default: "."
@@ -32,6 +35,7 @@ runs:
       shell: sh
       env:
         INPUT_RANGE: ${{ inputs.range }}
+        INPUT_RUN_CHECKS: ${{ inputs.run-checks }}
         INPUT_PATH: ${{ inputs.path }}
         INPUT_TOKEN: ${{ inputs.token }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}

@@ -11,8 +11,6 @@ from sessionloop.records.ledger.decision import Decision, DecisionStatus
 from sessionloop.records.ledger.protocol import LedgerContent
 from sessionloop.repo.project.project import Project
 
-_PARSERS = ("records/ledger", "base/formats", "base/secrets", "base/core")
-
 
 class _Reading(NamedTuple):
     path: str
@@ -28,7 +26,7 @@ def read_content(project: Project) -> LedgerContent:
     # The cache has one place for each file, which is the worktree's.
     if not data or project.base is not project:
         return discovery.read_ledger(project, path)
-    slot = CacheSlot("ledger", data, _PARSERS, source=project.root / path)
+    slot = CacheSlot("ledger", data, discovery.PARSERS, source=project.root / path)
     if values := slot.load():
         rows, questions, heading, unexplained = values
         return _Reading(path, list(map(_build_decision, rows)), tuple(questions), heading, tuple(unexplained))

@@ -15,6 +15,7 @@ from sessionloop.records.ledger.protocol import Addition, Ledger
 from sessionloop.records.ledger.query import add_pending
 from sessionloop.records.ledger.references import DecisionIndex, mark_superseded
 from sessionloop.records.ledger.unexplained import report_outer_indexes, report_unexplained
+from sessionloop.records.ledger.upkeep import list_rivalries
 from sessionloop.records.notes.size import check_size
 from sessionloop.repo.checks import approvals
 from sessionloop.repo.git import discover, settings
@@ -85,7 +86,9 @@ def decide(
             old for old in list_vanished() if text.comparison_key(old.title) != text.comparison_key(new.title)
         ]
         is_new = not (project.exists(ledger.path) or index.decisions or _goes_to_pending(project, ledger.path))
-        addition = _write_entry(project, ledger, index, new, superseded, others)
+        new = new._replace(supersedes=tuple(render_reference(index, old, ledger.destination) for old in superseded))
+        addition = _write_entry(project, ledger, new, others)
+    _warn_of_earlier_successors(project, index, new._replace(id=addition.id), superseded)
     similar = likeness.find_similar([old for old in index.decisions if old not in superseded], new)
     if is_new:
         project.warn(f"no ledger was found, so this decision starts {ledger.path}")
@@ -168,18 +171,19 @@ def _approve_check(project: Project, check: str) -> None:
             approvals.approve(project, [check])
 
 
-def _write_entry(
-    project: Project,
-    ledger: Ledger,
-    index: DecisionIndex,
-    new: Decision,
-    superseded: tuple[Decision, ...],
-    vanished: list[Decision],
-) -> Addition:
-    for old in superseded:
-        if old.status is DecisionStatus.SUPERSEDED:
-            project.warn(f"{old.name} was already superseded")
-    new = new._replace(supersedes=tuple(render_reference(index, old, ledger.destination) for old in superseded))
+def _warn_of_earlier_successors(
+    project: Project, index: DecisionIndex, new: Decision, superseded: tuple[Decision, ...]
+) -> None:
+    ended = [old for old in superseded if old.status is DecisionStatus.SUPERSEDED]
+    if not ended:
+        return
+    rivalries = list_rivalries(DecisionIndex(mark_superseded([*index.decisions, new])))
+    for old in ended:
+        messages = (rivalry.message for rivalry in rivalries if rivalry.old == old)
+        project.warn(next(messages, f"{old.name} was already superseded"))
+
+
+def _write_entry(project: Project, ledger: Ledger, new: Decision, vanished: list[Decision]) -> Addition:
     if _goes_to_pending(project, ledger.path):
         from sessionloop.records.ledger.pending_decisions import add_pending_decision
 

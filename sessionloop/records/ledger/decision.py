@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from sessionloop.base.core.advice import show_command
 from sessionloop.base.core.text import comparison_key, digest
 
 REVERSIBILITIES = ("reversible", "partially-reversible", "irreversible")
@@ -70,3 +71,7 @@ class Decision(NamedTuple):
     @property
     def is_active(self) -> bool:
         return self.status is DecisionStatus.ACTIVE
+
+
+def show_superseding(*names: str) -> str:
+    return show_command("sessionloop decide TITLE", *(word for name in names for word in ("--supersedes", name)))

@@ -54,6 +54,10 @@ def filter_approved(project: Project, commands: Iterable[str]) -> set[str]:
     return {command for command in commands if command in project.approved_once or may_run(command)}
 
 
+def has_approvals(project: Project) -> bool:
+    return bool(_read_approvals(project).commands)
+
+
 def explain_refusal(project: Project, command: str) -> str:
     """Why a command that may not run may not."""
     allowed = _read_approvals(project).commands.get(_digest_command(command))

@@ -16,7 +16,7 @@ _LONGEST_NAME = 40
 
 
 class NamedCheck(NamedTuple):
-    """A check from the config, the handoff or the ledger. `decision` is the title of a ledger's entry."""
+    """A check from the config, the handoff or the ledger. `decision` and `reason` are of a ledger's entry."""
 
     name: str
     settings: Check
@@ -24,6 +24,7 @@ class NamedCheck(NamedTuple):
     decision: str = ""
     target: str = ""
     env: Mapping[str, str] = {}
+    reason: str = ""
 
     @property
     def key(self) -> str:

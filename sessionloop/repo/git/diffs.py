@@ -76,6 +76,12 @@ def list_recent_blobs(repo: Repo, tips: Sequence[str], most: int) -> dict[str, s
     return blobs
 
 
+def list_recent_deletions(repo: Repo, tip: str, most: int) -> dict[str, int]:
+    """The paths that the newest commits deleted, each with the last time at which one did."""
+    changes = raw.parse_changes(program.run(repo, "log", *raw.FLAGS, f"-n{most}", "--format=%ct", tip, "--"))
+    return {change.path: int(change.label) for change in reversed(list(changes)) if change.after is None}
+
+
 def has_removed_lines(repo: Repo, old: str, new: str, paths: Sequence[str]) -> bool:
     output = program.run(repo, "diff-tree", "-r", "-z", "--numstat", "--no-renames", old, new, *narrow_to(paths))
     # A row is the lines added, the lines removed and the path, with tabs between them.

@@ -60,7 +60,9 @@ def read_last_action_time(project: Project) -> float:
 
 
 def note_start(project: Project, conversation: str) -> None:
-    note_conversation(project, conversation, wraps=_read_wrap_count(project))
+    """`head` is the commit from which the next turn's changes count. A start in the middle of a turn keeps it."""
+    head = read_conversation(project, conversation).get("head") or project.resolve_head() or ""
+    note_conversation(project, conversation, wraps=_read_wrap_count(project), head=head)
 
 
 def read_conversation(project: Project, conversation: str) -> dict[str, Any]:

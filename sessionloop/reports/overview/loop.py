@@ -19,6 +19,8 @@ class LoopKind(StrEnum):
     TASK = "task"
     TRACK = "track"
     ABANDONED = "abandoned"
+    RIVALS = "rivals"
+    ORPHANED = "orphaned"
     PROPOSED = "proposed"
     QUESTION = "question"
     PROPOSAL = "proposal"
@@ -43,6 +45,8 @@ KINDS = {
     LoopKind.FAILING: KindTraits(70, "mend the pull request's checks"),
     LoopKind.NEXT: KindTraits(60),
     LoopKind.ISSUE: KindTraits(50, "close the issue"),
+    LoopKind.RIVALS: KindTraits(44, "supersede the rivals with one decision"),
+    LoopKind.ORPHANED: KindTraits(43, "supersede the decision, with a new --affects if its files have moved"),
     LoopKind.RESOURCE: KindTraits(42, "run `sessionloop resource release NAME`"),
     LoopKind.THREAD: KindTraits(40),
     LoopKind.TASK: KindTraits(35),

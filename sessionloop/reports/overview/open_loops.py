@@ -13,13 +13,14 @@ from sessionloop.records.handoff.file import end_landed_work, read_handoff
 from sessionloop.records.handoff.merged import judge_branch
 from sessionloop.records.handoff.model import Handoff, HandoffFile
 from sessionloop.records.handoff.own_files import list_uncommitted_work
+from sessionloop.records.ledger import upkeep
 from sessionloop.records.ledger.decision import Decision, DecisionStatus
-from sessionloop.records.ledger.query import read_decisions
+from sessionloop.records.ledger.query import DecisionListing, read_decisions
 from sessionloop.records.resources.store import describe_unreleased, read_resources
 from sessionloop.records.tracks.plan_file import PLANS_FOLDER
 from sessionloop.records.tracks.plans import list_current_plans
 from sessionloop.repo.arrival.judge import Outcome
-from sessionloop.repo.git import discover, refs, settings, status, todos
+from sessionloop.repo.git import diffs, discover, refs, settings, status, todos
 from sessionloop.repo.git.discover import Repo
 from sessionloop.repo.git.quoting import quote
 from sessionloop.repo.git.snapshot import Snapshot
@@ -32,6 +33,7 @@ from sessionloop.stops.waiting import preview_handoff, read_waiting
 MOST_MARKERS = 50
 # A decision that can be undone is less pressing to revisit than its kind's score says.
 _REVERSIBLE_REVISIT_SCORE = 45
+_COMMITS_SEARCHED_FOR_DELETIONS = 1000
 _ISO_DATE = r"\d{4}-\d\d-\d\d"
 
 
@@ -60,8 +62,11 @@ def list_open_loops(project: Project, *, everything: bool = False, github: bool 
     # These two git processes run while we read the records.
     wait_for_search = todos.begin_search(project.repo)
     wait_for_snapshot = status.begin_snapshot(project.repo)
-    loops = list_recorded_loops(project)
+    listing = read_decisions(project)
+    loops = [*list_recorded_loops(project), *_list_ledger_loops(listing)]
     snapshot = wait_for_snapshot()
+    with project.best_effort():
+        loops += _list_orphan_loops(project, listing, snapshot)
     loops += _list_git_loops(project, snapshot)
     if github:
         from sessionloop.reports.overview.github import list_github_loops
@@ -106,7 +111,6 @@ def list_recorded_loops(project: Project) -> list[Loop]:
         *_list_track_loops(project, handoff_file.handoff),
         *list_abandoned_loops(project, handoff_file),
         *_list_resource_loops(project),
-        *_list_ledger_loops(project),
         *list_proposals(project),
         *list_override_loops(project),
     ]
@@ -157,8 +161,9 @@ def _list_resource_loops(project: Project) -> Iterator[Loop]:
             yield make_loop(LoopKind.RESOURCE, describe_unreleased(resource), path)
 
 
-def _list_ledger_loops(project: Project) -> Iterator[Loop]:
-    listing = read_decisions(project)
+def _list_ledger_loops(listing: DecisionListing) -> Iterator[Loop]:
+    for rivalry in upkeep.list_rivalries(listing.names):
+        yield make_loop(LoopKind.RIVALS, rivalry.message, rivalry.rivals[-1].path, key=rivalry.old.hash)
     for decision in listing.decisions:
         if _is_due_for_revisit(decision):
             yield _make_revisit_loop(decision)
@@ -167,6 +172,23 @@ def _list_ledger_loops(project: Project) -> Iterator[Loop]:
             yield make_loop(LoopKind.PROPOSED, description, decision.path, key=decision.hash)
     for question in listing.questions:
         yield make_loop(LoopKind.QUESTION, question, listing.ledger)
+
+
+def _list_orphan_loops(project: Project, listing: DecisionListing, snapshot: Snapshot) -> Iterator[Loop]:
+    if not snapshot.head or not any(decision.affects and decision.is_active for decision in listing.decisions):
+        return
+    deleted = diffs.list_recent_deletions(project.repo, snapshot.head, _COMMITS_SEARCHED_FOR_DELETIONS) | {
+        change.path: upkeep.NOW for change in snapshot.changes if change.is_deleted
+    }
+
+    def list_files() -> list[str]:
+        """A file that git has stopped tracking may still be there."""
+        known = {*status.list_tracked(project.repo, []), *(change.path for change in snapshot.changes), *deleted}
+        return [path for path in known if path not in deleted or project.exists(path)]
+
+    for decision in upkeep.select_orphans(listing.decisions, deleted, list_files):
+        description = "; ".join(upkeep.describe_orphan(listing.names.choose_name(decision), decision))
+        yield make_loop(LoopKind.ORPHANED, description, decision.path, key=decision.hash)
 
 
 def _is_due_for_revisit(decision: Decision) -> bool:

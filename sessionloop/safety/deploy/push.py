@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 OVERRIDE_VARIABLE = "SESSIONLOOP_OVERRIDE"
 # What the deploy gate looks for in the worktree itself.
-_RULES_JUDGED_AGAIN = ("terraform", "conflict", "in-progress", "gate", "helm", "pulumi")
+_RULES_JUDGED_AGAIN = ("terraform", "conflict", "in-progress", "gate", "helm", "pulumi", "broken-decision")
 
 
 class _DeployRef(NamedTuple):

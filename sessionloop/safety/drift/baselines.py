@@ -1,7 +1,8 @@
 """Judging a check's result: against what is stated of it, and against its baseline."""
 
-from sessionloop.base.core.advice import show_command
+from sessionloop.base.core import text
 from sessionloop.base.secrets.scan import redact
+from sessionloop.records.ledger.decision import show_superseding
 from sessionloop.repo.checks.baseline import Baseline
 from sessionloop.repo.checks.masks import mask_output
 from sessionloop.repo.checks.named import NamedCheck
@@ -9,6 +10,8 @@ from sessionloop.repo.checks.secret_answers import hide_secret_answer
 from sessionloop.repo.project.check_config import CommandSource
 from sessionloop.safety.drift.checks import Answered, CheckResult, Failed, Unanswered, describe_check, find_number
 from sessionloop.safety.drift.verdict import Drift, Verdict, advise_accepting, show_accepting
+
+_LONGEST_REASON = 200
 
 
 def judge_result(result: CheckResult, old: Baseline | None, *, was_failing: bool = False) -> Drift:
@@ -49,8 +52,10 @@ def _judge_failure(result: Failed, old: Baseline | None) -> Drift:
     check = result.check
     verdict, message, fix = Verdict.CONCERNING, "fails", "mend it"
     if check.source is CommandSource.LEDGER:
-        message = f'the decision "{check.decision}" no longer holds'
-        fix = f"mend it, or {show_command('sessionloop decide TITLE --supersedes', check.name)}"
+        message = f'the decision "{redact(check.decision)}" no longer holds'
+        if check.reason:
+            message += f'; its reason: "{text.shorten(redact(check.reason), _LONGEST_REASON)}"'
+        fix = f"mend it, or supersede the decision with {show_superseding(check.name)}"
     elif check.is_terraform:
         message, fix = "changed outside Terraform", "review `apply -refresh-only`"
     elif old and old.failure == result.mark:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from sessionloop.base.core import text
 from sessionloop.base.secrets.scan import redact
 from sessionloop.base.shell.runners import is_runner
-from sessionloop.records.ledger.decision import Decision
+from sessionloop.records.ledger.decision import Decision, show_superseding
 from sessionloop.repo.checks import presets
 from sessionloop.repo.checks.approvals import explain_refusal
 from sessionloop.repo.checks.baseline import Baseline
@@ -72,11 +72,13 @@ def collect_checks(
     """The config's for a target or for all, those among a handoff's `baselines`, and the decisions'."""
     checks = list_config_checks(project.config, target)
     checks += [check for check in list_handoff_checks(baselines) if check.name not in project.config.checks]
-    for decision in decisions:
-        if decision.check and decision.is_active:
-            settings = Check(run=decision.check, compare="exit")
-            checks.append(NamedCheck(decision.name, settings, CommandSource.LEDGER, decision.title))
-    return checks
+    return checks + [build_decision_check(one) for one in decisions if one.check and one.is_active]
+
+
+def build_decision_check(decision: Decision) -> NamedCheck:
+    settings = Check(run=decision.check, compare="exit")
+    reason = decision.context or decision.decision
+    return NamedCheck(decision.name, settings, CommandSource.LEDGER, decision.title, reason=reason)
 
 
 def list_handoff_checks(baselines: dict[str, Baseline]) -> list[NamedCheck]:
@@ -141,6 +143,8 @@ def _read_outcome(project: Project, check: NamedCheck, outcome: "Outcome | None"
         return give_up(Verdict.SKIPPED, explain_refusal(project, check.approved_text), TRUST_FIX)
     if outcome.code is None:
         message = f"timed out after {check.settings.timeout:g} s"
+        if check.source is CommandSource.LEDGER:
+            return give_up(Verdict.INCONCLUSIVE, message, f"give {show_superseding(check.name)} a quicker --check")
         return give_up(Verdict.INCONCLUSIVE, message, "set a `timeout` in the config")
     try:
         outcome = presets.extract_relevant_output(check.settings, outcome)

@@ -24,20 +24,23 @@ class GateResult(NamedTuple):
     config_change: ConfigChange | None = None
 
 
-def run_gate(project: Project, span: str | None = None, known: Sequence[str] = ()) -> GateResult:
+def run_gate(
+    project: Project, span: str | None = None, known: Sequence[str] = (), *, run_checks: bool = False
+) -> GateResult:
     """Run the stop gate, or the push gate on the commits of a `span` like `A..B` that none of `known` has."""
     if span is not None:
-        return _check_range(project, span, known)
-    if known:
-        raise BadInput("--known needs --range", "add --range A..B")
+        return _check_range(project, span, known, run_checks=run_checks)
+    if known or run_checks:
+        raise BadInput(f"{'--known' if known else '--run-checks'} needs --range", "add --range A..B")
     scan = WorktreeScan(project)
     findings = apply_config(project.config, scan.run_rules(GateScope.FULL))
     return GateResult(findings, [change.path for change in scan.snapshot.changes])
 
 
-def _check_range(project: Project, span: str, known: Sequence[str]) -> GateResult:
+def _check_range(project: Project, span: str, known: Sequence[str], *, run_checks: bool) -> GateResult:
     with open_true_history(project.repo) as history:
         commits = resolve_range(project, history, span, known)
         push = scan_commits(history, [RefUpdate("", commits.tip, commits.base)], commits.known)
+    push = push._replace(must_run_checks=run_checks)
     findings = judge_commits(project, push)
     return GateResult(findings, push.patches.paths, commits, find_config_change(project, commits, push, findings))

@@ -1,5 +1,6 @@
 """Comparing the ledger and the journal of two commits, for the rule in `rules/append_only.py`."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from enum import Enum, auto
@@ -14,6 +15,7 @@ from sessionloop.records.entries.split import Entry, split_journal, to_entry
 from sessionloop.records.handoff.own_files import is_handoff
 from sessionloop.records.journal.file import is_journal
 from sessionloop.records.ledger import discovery, record_names
+from sessionloop.records.ledger.decision import Decision
 from sessionloop.repo.git import diffs
 from sessionloop.repo.git.diffs import BlobChange
 from sessionloop.repo.project.project import Project
@@ -52,6 +54,37 @@ def find_lost_entries(project: Project, old: str, new: str, documents: Mapping[s
             after = _Version(project, {path: documents[path].new for path in paths}, records)
             lost += _compare_versions(before, after)
     return lost
+
+
+def find_ended_checks(project: Project, old: str, new: str, documents: Mapping[str, BlobChange]) -> list[Decision]:
+    """The decisions whose check the newer commit lacks, though nothing supersedes them. An archive runs none."""
+    kinds = _classify_records(project, documents)
+    ledgers = {path: kind for path, kind in kinds.items() if kind is not _RecordKind.JOURNAL}
+    paths = [*ledgers, *filter(discovery.is_pending_decision, documents)]
+    before = _count_checks(project, [documents[path].old for path in paths])
+    if not before or before <= _count_checks(project, [documents[path].new for path in paths]):
+        return []
+    from sessionloop.records.ledger.query import add_pending, read_decisions
+    from sessionloop.records.ledger.references import mark_superseded
+    from sessionloop.repo.project.commit_view import CommitView
+
+    entries = _Version(project, {path: documents[path].old for path in ledgers}, ledgers).recorded
+    former = add_pending(CommitView(project, old), [entry.decision for entry in entries if entry.decision])
+    present = read_decisions(CommitView(project, new)).decisions
+    return [
+        one._replace(path=one.path.removeprefix(f"{old[:7]}:"))
+        for one in mark_superseded([*former, *present])[: len(former)]
+        if one.check and one.is_active and not any(_keeps_check(one, other) for other in present)
+    ]
+
+
+def _count_checks(project: Project, blobs: Iterable[str | None]) -> Counter[str]:
+    return Counter(check for blob in blobs if blob for check in discovery.guess_checks(_read_text(project, blob)))
+
+
+def _keeps_check(old: Decision, new: Decision) -> bool:
+    """The entry may have been given another title, or another scope."""
+    return new.check == old.check and (new.hash in old.hashes or new.affects == old.affects)
 
 
 def list_archives(project: Project, documents: Mapping[str, BlobChange]) -> dict[str, str]:

@@ -63,6 +63,7 @@ class Push(NamedTuple):
     `remote_tips` are commits that the remote is known to have. `patches.paths` are all the paths that the new
     commits touch. `snapshot` is None where there is no worktree to judge: in a bare repo, and for `gate --range`.
     `requested` are the updates as git gave them, in which an annotated tag still has its own id.
+    `must_run_checks` stands for `gate --range --run-checks`.
     """
 
     updates: list[RefUpdate]
@@ -70,6 +71,7 @@ class Push(NamedTuple):
     patches: "PatchScan"
     snapshot: Snapshot | None
     requested: Sequence[RefUpdate] = ()
+    must_run_checks: bool = False
 
 
 @runtime_checkable

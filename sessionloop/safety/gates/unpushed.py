@@ -21,7 +21,7 @@ _SCANNERS = ("base/secrets", "safety/gates/content")
 def find_unpushed_secrets(project: Project, head: str, *, is_stop: bool) -> list[Finding]:
     """In a repo with no remote, those of the commits since the last stop."""
     try:
-        findings = _search(project, _list_commits(project, head, is_stop=is_stop))
+        findings = _search(project, list_commits(project, head, is_stop=is_stop))
     except Failure as failure:
         return [Finding("scan-failed", f"the unpushed commits could not be read: {failure.cause}", failure.fix)]
     if not findings or not apply_config(project.config, findings):
@@ -31,7 +31,7 @@ def find_unpushed_secrets(project: Project, head: str, *, is_stop: bool) -> list
     return add_advice_on_commits(project, findings)
 
 
-def _list_commits(project: Project, head: str, *, is_stop: bool) -> list[str]:
+def list_commits(project: Project, head: str, *, is_stop: bool) -> list[str]:
     """Newest first. The commit at which a shallow clone ends was fetched, and would seem to add every file."""
     repo = project.repo
     known = ["--remotes", *(files.read(repo.common_dir / "shallow") or b"").decode().split()]

@@ -7,7 +7,9 @@ from sessionloop.records.ledger.decide import list_taken_elsewhere, render_refer
 from sessionloop.records.ledger.decision import Decision
 from sessionloop.records.ledger.pending_decisions import RecordedDecisions, parse_decision
 from sessionloop.records.ledger.protocol import Ledger
+from sessionloop.records.ledger.query import read_decisions
 from sessionloop.records.ledger.references import DecisionIndex
+from sessionloop.records.ledger.upkeep import list_rivalries
 from sessionloop.records.pending import folder
 from sessionloop.records.pending.names import PendingName
 from sessionloop.repo.project.project import Project
@@ -42,7 +44,14 @@ def number_decisions(project: Project, names: list[PendingName]) -> tuple[Number
         # A dry run leaves the ledger as it is, and must still count on.
         taken.append(decision._replace(id=id))
         ledger = discovery.read_ledger(project, ledger.path)
+    warn_of_rivals(project)
     return tuple(numbered)
+
+
+def warn_of_rivals(project: Project) -> None:
+    """Each branch saw only its own successor of a decision. Here they meet."""
+    for rivalry in list_rivalries(read_decisions(project).names):
+        project.warn(rivalry.message)
 
 
 def _add_to_ledger(project: Project, ledger: Ledger, decision: Decision, taken: list[Decision]) -> str | None:

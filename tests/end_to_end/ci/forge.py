@@ -17,7 +17,7 @@ OUR_MARKUP = {"text", "strong_open", "strong_close", "code_inline"}
 
 
 def read_recipes():
-    """GitHub's workflow and GitLab's job for the push gate, then for a deploy, as the docs give them."""
+    """The docs' recipes for GitHub and GitLab: for the push gate, for decisions' checks, and for a deploy."""
     return re.findall(r"(?s)```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text(encoding="utf-8"))
 
 

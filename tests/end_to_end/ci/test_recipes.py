@@ -18,7 +18,7 @@ from tests.end_to_end.ci.forge import (
     read_recipes,
     serve_privately,
 )
-from tests.safety.gates.pushing import LEAK
+from tests.safety.gates.pushing import BAD, HANDLER, LEAK, decide_no_sql
 from tests.support import ROOT, Repo, fake_github_token, tool
 
 pytestmark = pytest.mark.tools
@@ -116,6 +116,46 @@ def test_a_pull_request_is_judged_from_its_merge_commit(origin, run_action, summ
     )
     assert (result.exit_code, list_blamed(result)) == (1, ["key.py"]), result.output
     assert "The form is done" in summary.read_text()
+
+
+@pytest.mark.parametrize(
+    ("event", "asked", "code"),
+    [
+        ("pull_request", "true", 1),
+        ("pull_request", "false", 0),
+        ("pull_request", "yes", 3),
+        ("pull_request_target", "true", 3),
+    ],
+)
+def test_decisions_are_checked_only_on_request_and_never_with_the_repos_rights(
+    origin, run_action, tmp_path, home, event, asked, code
+):
+    decide_no_sql(origin, check=f"touch {tmp_path}/ran; echo '::notice::'; ! grep -rn cursor handlers")
+    context = {"github.event.pull_request.head.sha": origin.commit("Break it", {HANDLER: BAD})}
+    merge_on_trial(origin, "topic")
+    approvals = list(home.rglob("approved/*"))
+    result = run_action(event, "refs/pull/1/merge", context | {"inputs.run-checks": asked}, GITHUB_BASE_REF="main")
+    assert result.exit_code == code, result.output
+    assert ("no longer holds" in result.stdout) == (tmp_path / "ran").exists() == (code == 1)
+    assert {level for level, _ in list_commands(result.output)} <= {"error", "warning"}
+    assert list(home.rglob("approved/*")) == approvals != []
+
+
+def test_a_check_does_not_get_the_token_that_fetched_the_history(origin, remote, run_action, tmp_path):
+    decide_no_sql(origin, check=f"env > {tmp_path}/seen")
+    origin.commit("Work", {HANDLER: BAD})
+    origin.git("push", "-q", "origin", "topic")
+    with serve_privately(remote, "open-sesame") as server:
+        result = run_action(
+            "push",
+            "refs/heads/topic",
+            {"inputs.run-checks": "true", "inputs.token": "open-sesame"},
+            lambda ci: ci.git("remote", "set-url", "origin", f"{server}/remote.git"),
+            GITHUB_SERVER_URL=server,
+            no_proxy="127.0.0.1",
+        )
+    assert result.exit_code == 0, result.output
+    assert not re.search("open-sesame|Authorization", (tmp_path / "seen").read_text())
 
 
 def test_a_checkout_of_the_base_does_not_pass_for_the_pull_request(origin, run_action):
@@ -262,7 +302,7 @@ def test_actionlint_accepts_the_action_in_the_documented_workflow(unborn):
 
 
 def test_actionlint_accepts_the_deploy_workflow(unborn):
-    unborn.write(".github/workflows/deploy.yml", read_recipes()[2])
+    unborn.write(".github/workflows/deploy.yml", read_recipes()[4])
     result = unborn.run(tool("actionlint"))
     assert result.exit_code == 0, result.output
 
@@ -295,12 +335,29 @@ def test_the_gitlab_job_judges_a_shallow_clone(origin, remote, tmp_path, start, 
     assert (result.exit_code, set(re.findall(r"(\w+\.py):\d", result.stdout))) == (1, blamed), result.output
 
 
+def test_the_gitlab_job_checks_decisions_with_the_documented_ending(origin, remote, tmp_path):
+    decide_no_sql(origin)
+    origin.commit("Break it", {HANDLER: BAD})
+    origin.git("push", "-q", "origin", "HEAD:refs/merge-requests/1/head")
+    ci = check_out(remote, tmp_path / "build", "refs/merge-requests/1/head")
+    variables = {
+        "SESSIONLOOP_SOURCE": str(ROOT),
+        "TMPDIR": str(tmp_path),
+        "CI_COMMIT_SHA": ci.git("rev-parse", "HEAD"),
+        "CI_MERGE_REQUEST_DIFF_BASE_SHA": origin.git("rev-parse", "main"),
+    }
+    recipes = [yaml.safe_load(recipe) for recipe in read_recipes()]
+    script = "\n".join(recipes[1]["sessionloop"]["script"][:-1] + recipes[3])
+    result = ci.run("sh", "-ec", script, env=os.environ | variables)
+    assert (result.exit_code, "no longer holds" in result.stdout) == (1, True), result.output
+
+
 def read_deploy_script(forge):
     """The recipe's commands, without the one that installs sessionloop."""
     if forge == "github":
-        lines = [step.get("run", "") for step in yaml.safe_load(read_recipes()[2])["jobs"]["deploy"]["steps"]]
+        lines = [step.get("run", "") for step in yaml.safe_load(read_recipes()[4])["jobs"]["deploy"]["steps"]]
     else:
-        lines = yaml.safe_load(read_recipes()[3])["deploy"]["script"]
+        lines = yaml.safe_load(read_recipes()[5])["deploy"]["script"]
     return "\n".join(line for line in lines if " install " not in line)
 
 

@@ -4,6 +4,14 @@ from tests.support import fake_github_token
 
 TOKEN = fake_github_token()
 LEAK = f"a = 1\nkey = '{TOKEN}'\n"
+HANDLER, GOOD, BAD = "handlers/users.py", "users.get()\n", "cursor.execute('SELECT 1')\n"
+
+
+def decide_no_sql(repo, scope="handlers/**", check="! grep -rn cursor.execute handlers"):
+    """Returns the decision's name."""
+    affects = ["--affects", scope] if scope else []
+    reason = "Tenants are filtered in one place"
+    return repo.json("decide", "No SQL in handlers", "--context", reason, "--check", check, *affects)["id"]
 
 
 def push(repo, *args, **options):

@@ -43,7 +43,7 @@ from sessionloop.stops.decide import decide_and_back_up
     "--check",
     default="",
     metavar="COMMAND",
-    help="A command that succeeds while the decision holds. `drift` runs it.",
+    help="A command that succeeds while the decision holds. It is run when a file that it applies to has changed.",
 )
 @click.option(
     "--revisit", metavar="DATE", help="When `open-loops` should bring it up again: a date, or a span like 90d."

@@ -1,6 +1,8 @@
 """`sessionloop gate`: run a gate by itself."""
 
 import os
+from collections.abc import Callable
+from functools import partial
 
 import click
 
@@ -9,12 +11,17 @@ from sessionloop.frontends.cli.command import command
 from sessionloop.frontends.views.gate import render_gate
 from sessionloop.frontends.views.reply import Reply
 from sessionloop.repo.project.project import Project
-from sessionloop.safety.gates.gate import run_gate
+from sessionloop.safety.gates.gate import GateResult, run_gate
 
 
 @command("gate --range origin/main..HEAD", "gate --range origin/main..HEAD --format github")
 @click.option("--range", "span", metavar="A..B", help="Check these commits, and not the worktree.")
 @click.option("--known", metavar="REV", multiple=True, help="Leave the commits of REV out of the range.")
+@click.option(
+    "--run-checks",
+    is_flag=True,
+    help="With --range, also run the approved checks of the decisions whose files the commits change.",
+)
 @click.option(
     "--format",
     "output_format",
@@ -23,23 +30,24 @@ from sessionloop.safety.gates.gate import run_gate
     help="With github, print annotations and add a job summary to $GITHUB_STEP_SUMMARY. With --json too, "
     "the JSON takes the place of the annotations.",
 )
-def main(project: Project, span: str | None, known: tuple[str, ...], output_format: str) -> Reply:
+def main(project: Project, span: str | None, known: tuple[str, ...], run_checks: bool, output_format: str) -> Reply:
     """Check whether it is safe to stop, as `wrap` would.
 
     With --range, check commits as the pre-push hook would, which is useful in CI. Nothing in the repo is written.
     """
+    run = partial(run_gate, project, span, known, run_checks=run_checks)
     if output_format == "github":
-        return _run_for_github(project, span, known)
-    return render_gate(project, run_gate(project, span, known))
+        return _run_for_github(project, run)
+    return render_gate(project, run())
 
 
-def _run_for_github(project: Project, span: str | None, known: tuple[str, ...]) -> Reply:
+def _run_for_github(project: Project, run: Callable[[], GateResult]) -> Reply:
     """A failure is rendered here too, since its cause can quote a user's text."""
     from sessionloop.frontends.views.github import log, summary
     from sessionloop.reports.overview.review import review_change
 
     try:
-        result = run_gate(project, span, known)
+        result = run()
         blocks = summary.render_summary(project, result, review_change(project, result, os.environ))
     except Exception as error:
         failure = as_failure(error)

@@ -1,10 +1,13 @@
-"""A turn ends, and its work is backed up. This is silent unless there is a new danger, or a goal was achieved."""
+"""A turn ends, and its work is backed up. Only a new danger, a broken decision or an achieved goal is told."""
 
 from sessionloop.base.core import text
+from sessionloop.base.core.errors import Failure
 from sessionloop.base.hosts.shared.host import HookAnswer
 from sessionloop.frontends.triggers.agent.goal_nudge import suggest_wrap_after_goal
 from sessionloop.frontends.triggers.agent.once import lock_conversations
 from sessionloop.frontends.triggers.agent.protocol import HookCall
+from sessionloop.frontends.triggers.agent.run import log_error
+from sessionloop.frontends.triggers.agent.turn_checks import check_turn
 from sessionloop.repo.project import activity
 from sessionloop.repo.project.project import Project
 from sessionloop.safety.gates.finding import Finding, select_blocking
@@ -12,6 +15,8 @@ from sessionloop.safety.gates.policy import apply_config, downgrade_forced
 from sessionloop.safety.gates.protocol import GateScope
 from sessionloop.safety.gates.stop import WorktreeScan
 from sessionloop.stops.sandbox_fallback import HOOK_PATIENCE, move_kept_files
+
+_ADVICE = "Mend it if it is yours to mend, or else tell the user. It will not be raised again."
 
 
 def handle(project: Project, call: HookCall) -> HookAnswer:
@@ -26,8 +31,9 @@ def handle(project: Project, call: HookCall) -> HookAnswer:
             from sessionloop.frontends.triggers.agent.auto_backup import back_up_work
 
             back_up_work(project, call, scan.snapshot)
-    dangers = _take_new_dangers(project, call, found)
-    reason = text.join_paragraphs(_describe_dangers(project, dangers), suggest_wrap_after_goal(project, call))
+    broken = _check_decisions(project, call, scan)
+    dangers = _describe_dangers(project, _take_new_dangers(project, call, found))
+    reason = text.join_paragraphs(dangers, broken, suggest_wrap_after_goal(project, call))
     if not reason:
         return {}
     return call.block_stop(reason)
@@ -68,6 +74,23 @@ def _describe_dangers(project: Project, dangers: list[Finding]) -> str:
         return ""
     from sessionloop.frontends.views.findings import render_findings
 
-    advice = "Mend it if it is yours to mend, or else tell the user. It will not be raised again."
     faults = [f"Also: {fault.warning}" for fault in project.faults]
-    return "\n".join(["sessionloop: this makes it unsafe to stop here.", render_findings(dangers), advice, *faults])
+    return "\n".join(
+        ["sessionloop: this makes it unsafe to stop here.", render_findings(dangers), _ADVICE, *faults]
+    )
+
+
+def _check_decisions(project: Project, call: HookCall, scan: WorktreeScan) -> str:
+    """What to tell the agent. A ledger that cannot be read must not keep it from hearing of a secret."""
+    try:
+        broken = check_turn(project, call, scan.snapshot)
+    except Failure as failure:
+        log_error(f"no decision was checked: {failure.cause}")
+        return ""
+    if not broken:
+        return ""
+    from sessionloop.frontends.views.findings import render_findings
+
+    # The reason and the check's output are somebody else's words.
+    notes = call.quote_notes(render_findings(broken))
+    return f"sessionloop: the changed files break a recorded decision.\n{notes}\n{_ADVICE}"

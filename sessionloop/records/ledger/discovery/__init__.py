@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from sessionloop.records.ledger.protocol import Ledger
 
 DEFAULT = "DECISIONS.md"
+# The code that reads a ledger. What the cache has kept of one counts no longer once that changes.
+PARSERS = ("records/ledger", "base/formats", "base/secrets", "base/core")
 # Files with these names often hold something else, such as database migrations.
 _DOUBTFUL_PLACES = ("MIGRATION_LEDGER.md", "PROJECT_LOG.md")
 # The folder that an ADR tool's settings name is tried between these two groups.
@@ -41,6 +43,9 @@ _OPENING_SIZE = 20_000
 _RADIUS_COLUMN = r"(?i)\|[\s*_`]*+(?:blast\sradius|affects)[\s*_`]*+\|"
 # The text after a Blast radius label, or on the first line under such a heading.
 _RADIUS_TEXT = r"(?i)(?:blast\sradius|affects)[ \xa0*_#]*+[:：\n][*_]{0,2}\s*+(.+)"
+_CHECK_COLUMN = r"(?i)\|[\s*_`]*+check[\s*_`]*+\|.*\n[\s|:-]*-"
+# The code span after a Check label or under such a heading. "Check `a.py`" is a sentence.
+_CHECK_TEXT = r"(?i)check(?! `)(?:[^\w`]|_)++(`.*`)"
 _BETWEEN_PATTERNS = r"[,;\s`|\"']+|<br>"
 
 
@@ -127,23 +132,58 @@ def parse_ledger_file(path: str, file: TextFile, *, in_folder: bool) -> "Ledger"
     return _open_folder(path, {path: file})
 
 
-def may_govern(project: Project, paths: list[str]) -> bool:
-    """Whether a blast radius could hold one of the paths. This is far cheaper than reading the entries.
+def read_raw_text(project: Project) -> str:
+    """The ledger's files and the pending decisions, end to end. This is far cheaper than reading the entries."""
+    ledger = locate_ledger(project)
+    paths = _list_documents(project, ledger) if is_folder(project, ledger) else [ledger]
+    return "\n".join(file.text for file in map(project.read, [*paths, *list_pending_files(project)]) if file)
+
+
+def guess_checks(content: str) -> list[str]:
+    """The pieces of a ledger's text that could hold a check. It may give too many, but misses none."""
+    if re.search(_CHECK_COLUMN, content):
+        return re.findall("`.*`", content)
+    return re.findall(_CHECK_TEXT, content)
+
+
+def may_govern(project: Project, paths: list[str], content: str | None = None) -> bool:
+    """Whether a blast radius could hold one of the paths. `content` is the raw text, if the caller has read it.
 
     It may say True wrongly, but never False.
     """
-    content = _read_all_text(project, locate_ledger(project))
-    content += "".join(f"\n{file.text}" for file in map(project.read, list_pending_files(project)) if file)
+    if content is None:
+        content = read_raw_text(project)
     if re.search(_RADIUS_COLUMN, content):
         return True
     patterns = _guess_patterns(content)
     return any(globs.matches(path, patterns) for path in paths)
 
 
+def has_unscoped_check(project: Project, content: str) -> bool:
+    """Whether a check is due for any file at all. The raw text cannot tell, so the answer for it is kept."""
+    if not guess_checks(content):
+        return False
+    from sessionloop.base.core.cache import CacheSlot
+
+    source = project.root if project.base is project else None
+    slot = CacheSlot("unscoped check", content.encode(errors="replace"), PARSERS, source)
+    answer = slot.load()
+    if answer is None:
+        from sessionloop.records.ledger.query import read_decisions
+
+        answer = any(one.check and one.is_active and not one.affects for one in read_decisions(project).decisions)
+        slot.save(answer)
+    return bool(answer)
+
+
 def list_pending_files(project: Project) -> list[str]:
     """The paths of the decisions that wait for their numbers."""
-    paths = [f"{PENDING_FOLDER}/{name}" for name in project.list_names(PENDING_FOLDER) if "-decision-" in name]
-    return list(filter(project.contains_path, paths))
+    paths = (f"{PENDING_FOLDER}/{name}" for name in project.list_names(PENDING_FOLDER))
+    return [path for path in paths if is_pending_decision(path) and project.contains_path(path)]
+
+
+def is_pending_decision(path: str) -> bool:
+    return path.startswith(f"{PENDING_FOLDER}/") and "-decision-" in path
 
 
 def _guess_patterns(content: str) -> list[str]:
@@ -202,13 +242,6 @@ def _open_folder(
     from sessionloop.records.ledger.styles.folder import Folder
 
     return Folder(path, contents, by_date=by_date, destination=destination)
-
-
-def _read_all_text(project: Project, ledger: str) -> str:
-    paths = [ledger]
-    if is_folder(project, ledger):
-        paths = _list_documents(project, ledger)
-    return "\n".join(file.text for file in map(project.read, paths) if file)
 
 
 def _search_for_ledger(project: Project) -> str:

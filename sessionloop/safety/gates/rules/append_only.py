@@ -16,6 +16,7 @@ from sessionloop.safety.gates.rule_files import Rule
 RULES = [
     Rule("deleted-entry", Severity.BLOCK, "A push removes a ledger or journal entry, or an uncollected file."),
     Rule("edited-entry", Severity.WARN, "A push changes a ledger or journal entry, or a pending file."),
+    Rule("ended-check", Severity.WARN, "A push ends a decision's check without superseding the decision."),
 ]
 ORDER = 90
 
@@ -38,7 +39,7 @@ def _check_update(project: Project, old: str, new: str, other_tips: set[str]) ->
     if not any(change.old for change in documents.values()):
         return
     from sessionloop.base.secrets.scan import redact
-    from sessionloop.safety.gates.lost_entries import find_lost_entries, list_archives
+    from sessionloop.safety.gates.lost_entries import find_ended_checks, find_lost_entries, list_archives
 
     pending = {path: change for path, change in documents.items() if path.startswith(f"{PENDING_FOLDER}/")}
     others = {path: change for path, change in documents.items() if path not in pending}
@@ -57,6 +58,10 @@ def _check_update(project: Project, old: str, new: str, other_tips: set[str]) ->
             show = show_command("git show", f"{old[:7]}:{entry.path}")
             fix = f"put it back from {show}; supersede, and never delete"
             yield Finding("deleted-entry", f'loses the entry "{name}"', fix, entry.path, commit=new)
+    for decision in find_ended_checks(project, old, new, documents):
+        message = f'ends the check of {decision.name}, "{text.shorten(redact(decision.title), 80)}"'
+        fix = f"if it still holds, put it back from {show_command('git show', f'{old[:7]}:{decision.path}')}"
+        yield Finding("ended-check", message, fix, decision.path, commit=new)
 
 
 def _is_document(path: str) -> bool:
