@@ -205,6 +205,9 @@ def test_collecting_a_decision_or_moving_the_ledger_ends_no_check(hooked):
     hooked.git("push", "-q", "origin", "HEAD:topic")
     hooked.write("docs/DECISIONS.md", hooked.read(LEDGER))
     hooked.git("rm", "-q", LEDGER)
+    hooked.commit("Move the file, while the config names its old place")
+    assert find_rules(hooked) == {"ended-check"}
+    hooked.edit(".sessionloop/config.yaml", f"ledger: {LEDGER}", f"ledger: docs/{LEDGER}")
     hooked.commit("Move the ledger")
     assert find_rules(hooked) == set()
 
