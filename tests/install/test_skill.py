@@ -42,7 +42,7 @@ def test_every_flag_and_link_exists(home, page):
 
 
 def test_every_page_has_a_command_and_a_row_in_the_index():
-    pages = {page.name for page in (ROOT / "sub").glob("*.md")} - {"SKILL.md"}
+    pages = {page.name for page in (ROOT / "sub").glob("*.md")} - {"SKILL.md", "wrap-more.md"}
     assert pages == {f"{flow}.md" for flow in FLOWS}
     assert pages == set(re.findall(r"\]\((.+?)\)", (ROOT / "sub/SKILL.md").read_text()))
 

@@ -281,9 +281,10 @@ def _render_block(plan: Plan) -> list[str]:
         f"Resume phrase: Resume {task}",
         "Next actions (ordered):",
         *steps,
-        *(["Blockers:", *markdown.render_bullets(plan.blockers).split("\n")] if plan.blockers else []),
         source,
     ]
+    if plan.blockers:
+        lines += ["Blockers:", *markdown.render_bullets(plan.blockers).split("\n")]
     if plan.thread:
         lines += _render_session_thread(plan.thread, plan.task)
     return lines

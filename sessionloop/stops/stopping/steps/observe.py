@@ -8,8 +8,9 @@ from sessionloop.records.handoff.model import Proof, RecordedState, StopKind, li
 from sessionloop.records.handoff.own_files import list_uncommitted_work, list_work_files
 from sessionloop.records.handoff.tested_code import describe_code, hash_code
 from sessionloop.records.handoff.update import update_checks
+from sessionloop.records.ledger import discovery
 from sessionloop.records.ledger.decision import Decision
-from sessionloop.records.ledger.query import read_decisions, select_enforced
+from sessionloop.records.ledger.query import read_decisions
 from sessionloop.repo.git import quoting, refs, status
 from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project.project import Project
@@ -87,7 +88,8 @@ def count_only_here(project: Project, snapshot: Snapshot) -> OnlyHere | None:
 
 def _read_checked_decisions(project: Project) -> list[Decision]:
     with project.best_effort():
-        return [decision for decision in read_decisions(project).decisions if decision.check]
+        if discovery.guess_checks(discovery.read_raw_text(project)):
+            return [decision for decision in read_decisions(project).decisions if decision.check]
     return []
 
 
@@ -97,6 +99,8 @@ def _select_due_decisions(
     """Those with a change in their scope since the last wrap, and those that failed there."""
     if not decisions:
         return []
+    from sessionloop.safety.gates.enforced import select_due
+
     progress = measure_since_last_wrap(project, snapshot, state)
     changed = progress.files
     if not progress.known:
@@ -105,5 +109,5 @@ def _select_due_decisions(
         # Undoing an uncommitted change is a change too.
         changed = [*changed, *map(quoting.unquote, state.dirty)]
     failed = list_failures(state.evidence if state else ())
-    due = select_enforced(decisions, changed)
+    due = select_due(project, decisions, changed)
     return [decision for decision in decisions if decision in due or decision.name in failed]

@@ -131,7 +131,7 @@ def _check_task_is_known(project: Project, request: StopRequest) -> Emergency | 
     notes = request.notes
     if any(task.is_open for task in notes.tasks):
         return None
-    knows_next_step = notes.steps or request.complete or notes.status == "completed"
+    knows_next_step = notes.steps or notes.done or request.complete or notes.status == "completed"
     if knows_next_step and (notes.task or notes.summary or read_handoff(project).handoff.task):
         return None
     return make_emergency(EmergencyCause.COMPACTION, "the task or its next step is not known")
