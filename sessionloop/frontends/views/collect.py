@@ -1,8 +1,11 @@
 """The outcome of `collect`."""
 
+from collections.abc import Iterable
+
 from sessionloop.base.core import text
 from sessionloop.frontends.views.columns import join_lines, render_section
 from sessionloop.frontends.views.reply import Reply, choose_verb, describe_writes
+from sessionloop.records.handoff.ended import Ended
 from sessionloop.repo.project.layout import Layout
 from sessionloop.repo.project.project import Project
 from sessionloop.stops.collect.collect import Collection, CollectRequest
@@ -14,6 +17,7 @@ def render_collection(project: Project, request: CollectRequest, result: Collect
     lines = [
         _describe_outcome(project, result),
         render_section("Decisions", map(_describe_numbered, folded.decisions)),
+        render_ended(folded.ended),
         describe_writes(project),
         _describe_kept(request, result),
     ]
@@ -25,9 +29,18 @@ def render_collection(project: Project, request: CollectRequest, result: Collect
         "collected": folded.deleted,
         "numbered": [decision._asdict() for decision in folded.decisions],
         "left": [path for path, _ in folded.kept],
+        "ended": [ended._asdict() for ended in folded.ended],
         "commit": result.commit,
     }
     return Reply(join_lines(*lines), data)
+
+
+def render_ended(branches: Iterable[Ended]) -> str:
+    rows = []
+    for ended in branches:
+        notes = [*(f"next: {step}" for step in ended.next), *(f"blocker: {blocker}" for blocker in ended.blockers)]
+        rows.append(join_lines(ended.branch, *notes))
+    return render_section("Ended with a merge", rows)
 
 
 def _describe_outcome(project: Project, result: Collection) -> str:

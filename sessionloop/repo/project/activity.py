@@ -32,6 +32,11 @@ def read_last_wrap(project: Project) -> dict[str, Any]:
     return {"count": 0, **project.local.get(_LAST_WRAP)}
 
 
+def read_trunk_at_last_wrap(project: Project) -> list[str]:
+    """The commits at which the trunk then stood, here and on the remotes."""
+    return str(read_last_wrap(project).get("trunk", "")).split()
+
+
 def read_wrap_mtime(project: Project) -> float:
     """When the last wrap was noted, by the file system's clock, which is finer than seconds."""
     return project.local.read_mtime(_LAST_WRAP)
@@ -45,7 +50,10 @@ def note_wrap(project: Project, *, is_repeat: bool) -> None:
         return
     if not isinstance(count, int):
         count = 0
-    project.local.put(_LAST_WRAP, {"at": clock.stamp(), "count": count + 1})
+    from sessionloop.repo.project.trunk import find_trunk
+
+    trunk = " ".join(sorted(set(find_trunk(project).tips.values())))
+    project.local.put(_LAST_WRAP, {"at": clock.stamp(), "count": count + 1, "trunk": trunk})
 
 
 def note_action(project: Project, conversation: str) -> None:

@@ -8,22 +8,24 @@ from typing import NamedTuple
 
 from sessionloop.base.core import text
 from sessionloop.base.core.errors import Failure
-from sessionloop.base.formats.named_paths import WORD, NamedPaths
+from sessionloop.base.formats.named_paths import WORD
 from sessionloop.records.handoff.model import Handoff, HandoffFile
-from sessionloop.records.handoff.own_files import is_own_file, list_uncommitted_work
+from sessionloop.records.handoff.own_files import list_uncommitted_work
 from sessionloop.records.handoff.progress import list_work_commits
-from sessionloop.repo.arrival.work import shorten_blob_id
-from sessionloop.repo.git import diffs, quoting, status
+from sessionloop.repo.git import quoting, status
 from sessionloop.repo.git.snapshot import Snapshot
-from sessionloop.repo.git.work_commits import list_commits_to
+from sessionloop.repo.project.layout import Layout
 from sessionloop.repo.project.line import describe_branch
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import find_trunk, list_trunk_heads
 from sessionloop.safety.drift.commits import compare_history
+from sessionloop.safety.drift.named_files import MOST_NAMED_FILES, describe_commit, list_file_news
+from sessionloop.safety.drift.named_work import list_reached
 from sessionloop.safety.drift.since_backup import list_branch_ends
+from sessionloop.safety.drift.stretches import Stretch, read_since_handoff, read_stretch, read_trunk, read_upstream
 from sessionloop.safety.drift.verdict import Verdict
 
-_MOST_NAMED_FILES = 10
+_MOST_ENDED = 5
 _LOCKFILE = (
     r"(?:^|/)(?:[^/]*\.(?:lock|lockb|lockfile)|[^/]*[-.]lock\.(?:json|ya?ml|hcl|toml)|pylock[^/]*\.toml|go\.sum"
     r"|npm-shrinkwrap\.json|Package\.resolved|Manifest\.toml|requirements(?:[^/]*|/[^/]+)\.txt)$"
@@ -33,6 +35,8 @@ _MIGRATION = r"(?i)(?:^|/)(?:migrations?|migrate|alembic/versions|db/changelog)/
 
 class NoticeKind(StrEnum):
     NAMED_FILE = "named-file"
+    NAMED_WORK = "named-work"
+    ENDED = "ended"
     CHECK_FILE = "check-file"
     TRUNK = "trunk"
     MERGED = "merged"
@@ -50,15 +54,6 @@ class Notice(NamedTuple):
     commit: str | None = None
 
 
-class _Stretch(NamedTuple):
-    """Some history, and the user's files that it changes. `place` names the branch, unless it is HEAD."""
-
-    since: str
-    tip: str
-    changes: dict[str, str | None]
-    place: str = ""
-
-
 def list_notices(
     project: Project, handoff_file: HandoffFile, snapshot: Snapshot, commands: dict[str, str]
 ) -> tuple[Notice, ...]:
@@ -66,28 +61,56 @@ def list_notices(
     notices: list[Notice] = []
     # A partial or shallow clone may lack what a notice needs.
     with suppress(Failure):
+        notices.extend(_describe_ended(project, handoff_file.handoff))
+    with suppress(Failure):
         notices.extend(_describe_check_files(project, handoff_file.handoff, snapshot, commands))
         notices.extend(_find_notices(project, handoff_file, snapshot))
         merged = [end.backup.branch for end in list_branch_ends(project, snapshot, handoff_file) if not end.loss]
         notices += [
             Notice(NoticeKind.MERGED, f"{name} was merged into {find_trunk(project).name}") for name in merged
         ]
+        notices.extend(_describe_named_work(project, handoff_file.handoff, merged))
     return tuple(notices)
+
+
+def _describe_ended(project: Project, handoff: Handoff) -> Iterator[Notice]:
+    """In the root layout a merge ends nothing. What the handoff at hand shows is not said again."""
+    if project.layout is Layout.ROOT:
+        return
+    from sessionloop.records.handoff.ended import list_own_ended
+
+    for ended in list_own_ended(project):
+        parts = []
+        for noun, notes in (("step", ended.next), ("blocker", ended.blockers)):
+            if unsaid := text.without(notes, (*handoff.steps, *handoff.blockers)):
+                quoted = [f'"{text.shorten(note, 200)}"' for note in unsaid]
+                parts.append(f"{text.count(len(unsaid), noun)}: {text.join_first(quoted, _MOST_ENDED)}")
+        if parts:
+            yield Notice(NoticeKind.ENDED, f"the merge of {ended.branch} ended {'; and '.join(parts)}")
+
+
+def _describe_named_work(project: Project, handoff: Handoff, told: list[str | None]) -> Iterator[Notice]:
+    for name, source, place, evidence in list_reached(project, handoff, told):
+        message = f"{name}, which {source} names, has reached {place}"
+        if evidence:
+            message += f" with {describe_commit(evidence.id, evidence.subject)}"
+        yield Notice(NoticeKind.NAMED_WORK, message, commit=evidence.id if evidence else None)
 
 
 def _find_notices(project: Project, handoff_file: HandoffFile, snapshot: Snapshot) -> Iterator[Notice]:
     handoff = handoff_file.handoff
     if snapshot.head is None or snapshot.operation:
         return
-    here = _read_since_handoff(project, handoff, snapshot.head)
-    on_trunk = _read_trunk(project, snapshot, snapshot.head)
+    here = read_since_handoff(project, handoff, snapshot.head)
+    on_trunk = read_trunk(project, snapshot, snapshot.head)
     trunk_notice = on_trunk and _describe_trunk(project, handoff_file, snapshot, on_trunk)
     if trunk_notice and trunk_notice.kind is NoticeKind.MERGED:
         on_trunk = None
     stretches = [
-        stretch for stretch in (here, _read_upstream(project, snapshot, snapshot.head), on_trunk) if stretch
+        stretch for stretch in (here, read_upstream(project, snapshot, snapshot.head), on_trunk) if stretch
     ]
-    yield from _describe_named_files(project, handoff, stretches)
+    for news in list_file_news(project, handoff, snapshot, stretches):
+        yield Notice(NoticeKind.NAMED_FILE, news.message, (quoting.quote(news.path),), news.commit)
     if trunk_notice:
         yield trunk_notice
     if not (trunk_notice and trunk_notice.kind is NoticeKind.MERGED):
@@ -96,59 +119,14 @@ def _find_notices(project: Project, handoff_file: HandoffFile, snapshot: Snapsho
         yield from _describe_stale_setup(here)
 
 
-def _read_since_handoff(project: Project, handoff: Handoff, head: str) -> _Stretch | None:
-    """Committing a file just as the handoff saw it is no news."""
-    state = handoff.state
-    if state is None or state.last_described_head in (None, head):
-        return None
-    since = project.history.resolve(state.last_described_head or head)
-    if since is None:
-        return None
-    stretch = _read_stretch(project, since, head)
-    seen = {
-        path
-        for path, blob in stretch.changes.items()
-        if state.dirty.get(quoting.quote(path)) == shorten_blob_id(blob)
-    }
-    return stretch._replace(changes={path: blob for path, blob in stretch.changes.items() if path not in seen})
-
-
-def _read_upstream(project: Project, snapshot: Snapshot, head: str) -> _Stretch | None:
-    """If it has diverged, its changes may only be our own from before an amend."""
-    upstream = snapshot.upstream
-    if upstream and upstream.behind and not upstream.ahead and (tip := project.history.resolve(upstream.name)):
-        return _read_stretch(project, head, tip, upstream.name)
-    return None
-
-
-def _read_trunk(project: Project, snapshot: Snapshot, head: str) -> _Stretch | None:
-    """What the trunk has done since this branch left it. Of its refs, a remote's is named first."""
-    trunk = find_trunk(project)
-    if snapshot.branch == trunk.name:
-        return None
-    for ref in sorted(trunk.tips, reverse=True):
-        tip = trunk.tips[ref]
-        if tip in list_trunk_heads(project) and (fork := project.history.find_merge_base(head, tip)) not in (
-            None,
-            tip,
-        ):
-            return _read_stretch(project, fork or tip, tip, ref.split("/", 2)[2])
-    return None
-
-
-def _read_stretch(project: Project, since: str, tip: str, place: str = "") -> _Stretch:
-    changes = diffs.list_changed(project.repo, since, tip)
-    return _Stretch(since, tip, {path: changes[path] for path in changes if not is_own_file(project, path)}, place)
-
-
 def _describe_trunk(
-    project: Project, handoff_file: HandoffFile, snapshot: Snapshot, trunk: _Stretch
+    project: Project, handoff_file: HandoffFile, snapshot: Snapshot, trunk: Stretch
 ) -> Notice | None:
     from sessionloop.records.handoff.merged import judge_branch
     from sessionloop.safety.drift.conflicts import describe_merge
 
     head = snapshot.head or trunk.since
-    committed = _read_stretch(project, trunk.since, head).changes
+    committed = read_stretch(project, trunk.since, head).changes
     uncommitted = {change.path for change in list_uncommitted_work(project, snapshot)}
     line = describe_branch(project, snapshot.branch or "")
     state = handoff_file.handoff.state
@@ -188,52 +166,20 @@ def _describe_check_files(
     }
     if not named or handoff.state is None or snapshot.head is None:
         return
-    here = _read_since_handoff(project, handoff, snapshot.head)
+    here = read_since_handoff(project, handoff, snapshot.head)
     changed = set(here.changes if here else ())
     for path in named.keys() & {change.path for change in snapshot.changes}:
         if handoff.state.dirty.get(quoting.quote(path)) != status.hash_file(
             project.root / path, len(snapshot.head)
         ):
             changed.add(path)
-    for path in sorted(changed & named.keys())[:_MOST_NAMED_FILES]:
+    for path in sorted(changed & named.keys())[:MOST_NAMED_FILES]:
         shown = quoting.quote(path)
         message = f"{shown}, which the check {named[path]} uses, has changed since the handoff"
         yield Notice(NoticeKind.CHECK_FILE, message, (shown,))
 
 
-def _describe_named_files(project: Project, handoff: Handoff, stretches: list[_Stretch]) -> Iterator[Notice]:
-    sources = {"a next step": NamedPaths(handoff.steps), "a blocker": NamedPaths(handoff.blockers)}
-    named: dict[str, tuple[str, _Stretch]] = {}
-    for stretch in stretches:
-        for source, names in sources.items():
-            for path in filter(names.has, stretch.changes):
-                named.setdefault(path, (source, stretch))
-    for path, (source, stretch) in list(named.items())[:_MOST_NAMED_FILES]:
-        yield _describe_named_file(project, path, source, stretch)
-
-
-def _describe_named_file(project: Project, path: str, source: str, stretch: _Stretch) -> Notice:
-    shown = quoting.quote(path)
-    message = f"{shown}, which {source} names, was {_describe_change(project, path, stretch)}"
-    if stretch.place:
-        message += f" on {stretch.place}"
-    for commit in list_commits_to(project.repo, stretch.tip, stretch.since, [f":(literal){path}"], 1):
-        message += f" by {commit.id[:7]} {text.shorten(commit.subject, 50)} ({commit.author})"
-        return Notice(NoticeKind.NAMED_FILE, message, (shown,), commit.id)
-    return Notice(NoticeKind.NAMED_FILE, message, (shown,))
-
-
-def _describe_change(project: Project, path: str, stretch: _Stretch) -> str:
-    if stretch.changes[path]:
-        if project.history.list_blobs(stretch.since, path):
-            return "changed"
-        return "added"
-    if new_path := diffs.list_renames(project.repo, stretch.since, stretch.tip).get(path):
-        return f"renamed to {quoting.quote(new_path)}"
-    return "deleted"
-
-
-def _describe_stale_setup(here: _Stretch) -> Iterator[Notice]:
+def _describe_stale_setup(here: Stretch) -> Iterator[Notice]:
     for kind, pattern, consequence in (
         (NoticeKind.DEPENDENCIES, _LOCKFILE, "your installed dependencies may be stale"),
         (NoticeKind.MIGRATIONS, _MIGRATION, "your database may need migrating"),

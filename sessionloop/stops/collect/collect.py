@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sessionloop.base.core import text
 from sessionloop.base.core.advice import show_command
 from sessionloop.base.core.errors import Failure, Refusal
+from sessionloop.records.handoff.ended import list_own_ended
 from sessionloop.records.handoff.left_out import list_left_out, warn_of_left_out
 from sessionloop.records.handoff.own_files import is_own_file
 from sessionloop.records.journal.file import list_entry_ids
@@ -43,6 +44,8 @@ class Collection(NamedTuple):
 
 def collect(project: Project, request: CollectRequest) -> Collection:
     if project.layout is Layout.PRIVATE:
+        with project.best_effort():
+            return Collection(Folded(ended=tuple(list_own_ended(project))))
         return Collection(Folded())
     refuse_during_operation(project.repo)
     with project.lock():
@@ -60,13 +63,18 @@ def collect(project: Project, request: CollectRequest) -> Collection:
 
 
 def collect_on_trunk(project: Project) -> tuple[str, ...]:
-    """For a wrap, which does not depend on it. Returns the paths that were collected."""
+    """Returns the paths that were collected."""
+    return fold_on_trunk(project).deleted
+
+
+def fold_on_trunk(project: Project) -> Folded:
+    """For a wrap, which does not depend on it."""
     with project.lock(), project.best_effort():
         landed = [name for name in _list_shared_files(project) if is_landed(project, name)]
         folded = _fold_landed(project, landed, edited=False)
         _extend_indexes(project)
-        return folded.deleted
-    return ()
+        return folded
+    return Folded()
 
 
 def _extend_indexes(project: Project) -> None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sessionloop.base.core import text
 from sessionloop.records.handoff import shared
 from sessionloop.records.handoff.amend import start_state
+from sessionloop.records.handoff.ended import Ended, list_ended
 from sessionloop.records.handoff.file import read_redacted, write_root_file
 from sessionloop.records.handoff.model import Handoff, HandoffFile, RecordedState, list_baselines
 from sessionloop.records.handoff.root_file import read_root_file
@@ -26,12 +27,16 @@ from sessionloop.stops.collect.decisions import Numbered, number_decisions
 
 
 class Folded(NamedTuple):
-    """`entries` counts those added to the journal. `kept` has the paths that stay, each with its reason."""
+    """`entries` counts those added to the journal. `kept` has the paths that stay, each with its reason.
+
+    `ended` is what the merged branches had left open.
+    """
 
     deleted: tuple[str, ...] = ()
     entries: int = 0
     decisions: tuple[Numbered, ...] = ()
     kept: tuple[tuple[str, Condition], ...] = ()
+    ended: tuple[Ended, ...] = ()
 
 
 def fold_files(project: Project, names: list[PendingName], *, edited: bool) -> Folded:
@@ -41,6 +46,8 @@ def fold_files(project: Project, names: list[PendingName], *, edited: bool) -> F
     if edited:
         wanted |= {Condition.EDITED, Condition.DAMAGED}
     chosen = _hold_back_revisions(project, [name for name in names if conditions[name] in wanted])
+    journaled = list_entry_ids(project)
+    ended = list_ended(project, [name for name in names if name.id not in journaled])
     if chosen:
         _fold_into_handoff(project, chosen)
     decisions = number_decisions(project, [name for name in chosen if name.kind is PendingKind.DECISION])
@@ -51,7 +58,7 @@ def fold_files(project: Project, names: list[PendingName], *, edited: bool) -> F
     for path in deleted:
         project.remove(path, listed=False)
     kept = [(name.path, condition) for name, condition in conditions.items() if condition is not Condition.INTACT]
-    return Folded(tuple(deleted), entries, decisions, tuple(kept))
+    return Folded(tuple(deleted), entries, decisions, tuple(kept), tuple(ended))
 
 
 def _judge_files(project: Project, names: list[PendingName]) -> dict[PendingName, Condition]:
