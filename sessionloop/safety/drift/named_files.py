@@ -1,4 +1,4 @@
-"""What became of the files that the handoff names. Of those in its summary, only a deletion or a rename is news."""
+"""What became of the files that the handoff names. For its summary, only a deletion or rename here is news."""
 
 import os
 from collections.abc import Iterator
@@ -59,7 +59,9 @@ def _find_news(
     for stretch in stretches:
         for path, blob in stretch.changes.items():
             source = None if path in told else _find_source(project, sources, path)
-            if source is None or (blob and source == _SUMMARY) or (not blob and _was_gone(project, state, path)):
+            if source is None or (not blob and _was_gone(project, state, path)):
+                continue
+            if source == _SUMMARY and (blob or stretch.place):
                 continue
             news = _describe_committed(project, path, source, stretch)
             # With no commit that deleted it, the file is merely on another branch.

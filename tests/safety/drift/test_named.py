@@ -195,7 +195,7 @@ def test_a_file_that_was_gone_here_first_is_no_news_on_the_trunk(repo):
     start(repo, "mine")
     repo.git("rm", "-q", "app.py")
     repo.commit("Replace", {"new.py": CODE})
-    repo.ok("wrap", "-m", "Removed app.py", "--commit")
+    repo.ok("wrap", "-m", "Removed app.py", "--next", "Say that app.py is gone", "--commit")
     repo.git("switch", "-q", "main")
     repo.git("rm", "-q", "app.py")
     repo.commit("Remove")

@@ -48,7 +48,9 @@ def test_ordinary_life_stops_no_deploy(repo, tell, name, layout):
     assert "the world matches" not in result.stdout
     is_news = name in (*NOTICES, "still on the merged branch", "rebase with a resolved conflict")
     notices = [
-        notice for notice in repo.json("drift")["notices"] if notice["message"] != "feat was merged into main"
+        notice
+        for notice in repo.json("drift")["notices"]
+        if not notice["message"].startswith(("feat was merged into main", "the merge of feat ended"))
     ]
     assert bool(notices) == is_news
 
