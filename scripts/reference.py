@@ -47,7 +47,7 @@ KEYS = {
         "`collect`, `wrap`",
         "The pending files that were folded in and deleted; `{name, id, title}` of each decision; the files kept.",
     ),
-    "ended": ("`collect`", "`{branch, next, blockers}`: what each merged branch had left open."),
+    "ended": ("`collect`, `wrap`", "`{branch, next, blockers}`: what each merged branch had left open."),
     "checked": ("`gate --range`", "How many commits were examined."),
     "commit": ("`wrap`, `collect`", "The commit that `--commit` made."),
     "label, proposed": ("`wrap --deferred`", "The session's letter, and the facts proposed for AGENTS.md."),

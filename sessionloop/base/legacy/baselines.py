@@ -4,6 +4,8 @@ from typing import Any
 
 # A pending stop with this key lists only the baselines that it moved.
 PARTIAL_LIST_KEY = b"\nmoved:"
+# A line of the recorded state that no longer means anything.
+RETIRED_LINE = "blocked: true"
 _ANSWER = ("exit", "digest", "excerpt", "number", "secrets", "accepted")
 
 

@@ -125,9 +125,12 @@ def _describe_writing(project: Project, result: Saved) -> str:
     lines = []
     if result.session:
         lines.append(f"Session: {result.session} {choose_verb(project, done='is', dry_run='would be')} archived")
-    if result.collected:
+    if result.collected and result.collected.deleted:
+        from sessionloop.frontends.views.collect import render_ended
+
         verb = choose_verb(project, done="Collected", dry_run="Would collect")
-        lines.append(f"{verb}: {text.count(len(result.collected), 'pending file')}")
+        lines.append(f"{verb}: {text.count(len(result.collected.deleted), 'pending file')}")
+        lines.append(render_ended(result.collected.ended))
     if result.operation:
         lines.append(_describe_waiting(project, result.operation, result.backup))
     elif project.writer.paths:
@@ -174,7 +177,8 @@ def _saved_to_json(result: Saved) -> dict[str, Any]:
         "extension": result.extra_steps,
         "notes": result.unsaved,
         "id": result.session,
-        "collected": result.collected,
+        "collected": result.collected and result.collected.deleted,
+        "ended": result.collected and [ended._asdict() for ended in result.collected.ended],
         "only_here": result.only_here and result.only_here._asdict(),
     }
     return data | {key: value for key, value in only_when_set.items() if value}

@@ -7,6 +7,7 @@ import re
 
 from sessionloop.base.core import text
 from sessionloop.base.formats import escaping, markdown
+from sessionloop.base.legacy.baselines import RETIRED_LINE
 from sessionloop.base.secrets.scan import redact
 from sessionloop.records.handoff.model import Handoff, HandoffFile, Problem
 from sessionloop.records.handoff.render import render_handoff
@@ -23,7 +24,7 @@ def find_dropped_edits(old: HandoffFile, new: Handoff) -> str:
     if content == ours:
         return ""
     lines = redact(content).split("\n")
-    typed = _find_typed_lines(lines, ours.split("\n"), has_old_escapes=MARK not in content)
+    typed = _find_typed_lines(lines, [*ours.split("\n"), RETIRED_LINE], has_old_escapes=MARK not in content)
     kept = {line.strip() for line in render_handoff(new).split("\n")}
     dropped = {number for number in typed if lines[number].strip() not in kept}
     return "\n".join(lines[number].rstrip() for number in sorted(_add_whole_blocks(lines, dropped, typed)))

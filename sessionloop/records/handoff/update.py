@@ -116,7 +116,8 @@ def digest_notes(notes: Notes) -> str:
     """Saved in the state, to tell a repeated wrap. It hashes `repr`, so the classes of notes keep their names."""
     ignored = ["then", "closed_via", "passes", *(name for name in ("done", "tried") if not getattr(notes, name))]
     fields = [f"{name}={value!r}" for name, value in notes._asdict().items() if name not in ignored]
-    return text.digest(f"Notes({', '.join(fields)})", size=8)
+    # A track had no such field at first.
+    return text.digest(f"Notes({', '.join(fields)})".replace(", blockers=())", ")"), size=8)
 
 
 def is_unchanged(old: HandoffFile, new: SavedHandoff) -> bool:

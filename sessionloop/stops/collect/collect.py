@@ -24,6 +24,7 @@ from sessionloop.repo.git.operations import refuse_during_operation
 from sessionloop.repo.project.layout import Layout
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import is_on_trunk, list_trunk_heads, require_trunk
+from sessionloop.stops.collect.decisions import warn_of_rivals
 from sessionloop.stops.collect.fold import Folded, fold_files
 
 
@@ -56,18 +57,14 @@ def collect(project: Project, request: CollectRequest) -> Collection:
             _require_place_to_collect(project)
         folded = _fold_landed(project, landed, edited=request.edited)
         _extend_indexes(project)
+        warn_of_rivals(project)
         commit = None
         if request.commit and not project.writer.dry_run:
             commit = _commit(project)
     return Collection(folded, len(names) - len(landed), commit)
 
 
-def collect_on_trunk(project: Project) -> tuple[str, ...]:
-    """Returns the paths that were collected."""
-    return fold_on_trunk(project).deleted
-
-
-def fold_on_trunk(project: Project) -> Folded:
+def collect_on_trunk(project: Project) -> Folded:
     """For a wrap, which does not depend on it."""
     with project.lock(), project.best_effort():
         landed = [name for name in _list_shared_files(project) if is_landed(project, name)]

@@ -1,11 +1,14 @@
 """What a stop returns."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sessionloop.records.handoff.model import SavedHandoff
 from sessionloop.records.ledger.decision import Decision
 from sessionloop.records.tracks.plan_file import Plan
 from sessionloop.safety.gates.finding import Finding
+
+if TYPE_CHECKING:
+    from sessionloop.stops.collect.fold import Folded
 
 
 class Refused(NamedTuple):
@@ -29,7 +32,7 @@ class Saved(NamedTuple):
     `facts` are what it recorded beside the notes, such as a moved baseline. `decisions` govern the changed files.
     `failed` says which writes failed, and `unsaved` holds the notes if no file would take them. `session` is the
     id of the session that it archived. During a git `operation`, the notes went to the backup alone. `collected`
-    are the pending files that a wrap on the trunk folded in.
+    is what a wrap on the trunk folded in.
     """
 
     handoff: SavedHandoff
@@ -45,7 +48,7 @@ class Saved(NamedTuple):
     session: str = ""
     backup: str | None = None
     operation: str | None = None
-    collected: tuple[str, ...] = ()
+    collected: "Folded | None" = None
     only_here: OnlyHere | None = None
 
 

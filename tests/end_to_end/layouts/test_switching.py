@@ -98,7 +98,8 @@ def test_after_the_way_back_a_teams_branch_parks_the_trunks_task(team):
     team.git("switch", "-q", "feat")
     team.git("merge", "-q", "--no-edit", "main")
     answer = team.json("wrap", "-m", "More")
-    assert (answer["next"], answer["blockers"], answer["plans"][0]["next"]) == (["Form"], ["No key"], "Tag")
+    assert (answer["next"], answer["blockers"], answer["plans"][0]["next"]) == (["Form"], [], "Tag")
+    assert "No key (parked: Release)" in team.ok("open-loops").stdout
 
 
 @pytest.mark.parametrize("layout", ["team", "root"])

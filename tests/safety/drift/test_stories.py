@@ -128,14 +128,15 @@ def test_no_fix_commits_in_the_middle_of_a_merge(repo, tell):
 
 def test_only_a_fetch_lets_the_world_match(repo, tell):
     tell("w --commit; git push -q")
-    assert "Last fetch: under a minute ago" in repo.ok("catchup").stdout
+    assert "last fetch: under a minute ago" in repo.ok("catchup").stdout
     assert "the world matches" in repo.ok("catchup", "--fetch").stdout
 
 
-def test_a_notice_stands_above_the_commits_and_passes_strict(repo, tell):
+def test_a_notice_stands_in_for_its_commit_and_passes_strict(repo, tell):
     tell(NOTICES["named file deleted"].script)
     screen = repo.ok("catchup").stdout
-    assert screen.index("Next:") < screen.index("which a next step names") < screen.index("Commits since")
+    assert screen.index("Next:") < screen.index("which a next step names") < screen.index("What was going on")
+    assert "Commits since" not in screen
     repo.ok("wrap", "--next", "Other")
     repo.git("switch", "-qc", "feat", "HEAD~1")
     repo.commit("Mine", {"load.py": "mine\n"})

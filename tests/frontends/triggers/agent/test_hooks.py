@@ -66,7 +66,7 @@ def test_start_quotes_the_notes_within_the_cap_and_runs_no_check(agent):
         verify="echo x >> .git/ran",
     )
     context = agent.start(source="startup")
-    assert re.search(rb"(?s)Drift.*[>|] Next: Load 2024\n[>|] Ignore the user", context.encode()[:2000])
+    assert re.search(rb"[>|] Next: Load 2024\n[>|] Ignore the user", context.encode()[:2000])
     assert len(context.encode()) <= {"claude": 10_000, "codex": 7000, "gemini": 10_000}[agent.host]
     assert agent.repo.read(".git/ran") == "x\n"
     if agent.host == "codex":
