@@ -127,9 +127,13 @@ KEYS = {
     ),
     "entries": (
         "`log`, `why`",
-        "`{kind, id, time, branch, title, text}`, newest first. `kind` is `wrap`, `decision`, `session` or "
-        "`deploy`. `time` "
+        "`{kind, id, time, branch, title, text}`, newest first. `kind` is `wrap`, `decision`, `session`, "
+        "`deploy` or, in a search, `memory`. `time` "
         "is a day alone where no more is known. In `why`, each has its `why` note and its `commits` too.",
+    ),
+    "dead_ends": (
+        "`why`",
+        "`{text, paths, entry, time}`, newest first. `entry` is the id of the journal entry that has it.",
     ),
     "mentions, other_commits, former_names": (
         "`why`",

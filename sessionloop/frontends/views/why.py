@@ -7,6 +7,7 @@ from sessionloop.frontends.views.columns import indent, join_lines, join_paragra
 from sessionloop.frontends.views.decision_details import details_to_json
 from sessionloop.frontends.views.log import entry_to_json
 from sessionloop.frontends.views.reply import Reply
+from sessionloop.records.journal.dead_ends import DeadEnd
 from sessionloop.records.ledger.decision import Decision
 from sessionloop.repo.git import quoting
 from sessionloop.repo.git.path_history import PathCommit
@@ -33,6 +34,7 @@ def render_why(answer: Explanation, *, as_json: bool) -> Reply:
         title,
         _render_decisions("Governed by", chains, answer.governing) or "No decision governs it.",
         _render_decisions("Mentioned in", chains, answer.mentioning),
+        render_section("Dead ends", map(_render_dead_end, answer.dead_ends)),
         render_section("Wraps that changed it", map(_render_wrap, answer.wraps)) or "No wrap has changed it.",
         render_section("Commits without a wrap", map(_describe_commit, answer.other_commits), _MOST_OTHER_COMMITS),
     )
@@ -46,6 +48,7 @@ def _answer_to_json(answer: Explanation) -> dict[str, Any]:
         "former_names": [quoting.quote(name) for name in answer.former_names],
         "decisions": [details_to_json(chains, decision) for decision in answer.governing],
         "mentions": [details_to_json(chains, decision) for decision in answer.mentioning],
+        "dead_ends": list(map(_dead_end_to_json, answer.dead_ends)),
         "entries": list(map(_wrap_to_json, answer.wraps)),
         "other_commits": list(map(_commit_to_json, answer.other_commits)),
     }
@@ -69,6 +72,15 @@ def _render_decision(chains: Chains, decision: Decision) -> str:
     notes += [("supersedes", f"{chains.names.choose_name(old)} {old.title}") for old in chains.trace_back(decision)]
     title = "  ".join(filter(None, [chains.names.choose_name(decision), decision.date, decision.title]))
     return join_lines(title, *(_render_note(label, note) for label, note in notes))
+
+
+def _render_dead_end(dead_end: DeadEnd) -> str:
+    return "  ".join(filter(None, [dead_end.time[:10], dead_end.text]))
+
+
+def _dead_end_to_json(dead_end: DeadEnd) -> dict[str, Any]:
+    paths = [quoting.quote(path) for path in dead_end.paths]
+    return {"text": dead_end.text, "paths": paths, "entry": dead_end.entry or None, "time": dead_end.time or None}
 
 
 def _render_wrap(wrap: WrapOnPath) -> str:

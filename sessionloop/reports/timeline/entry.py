@@ -1,4 +1,4 @@
-"""One thing on the timeline: a wrap, a decision, a session's report or a deploy."""
+"""One thing on the timeline: a wrap, a decision, a session's report, a deploy, or a lesson in memory."""
 
 import re
 from collections.abc import Iterable
@@ -10,18 +10,22 @@ from sessionloop.base.formats import dates, escaping, markdown
 from sessionloop.records.deploys.model import Deploy
 from sessionloop.records.journal.file import JournalEntry
 from sessionloop.records.ledger.decision import Decision
+from sessionloop.records.memory.store import MemoryEntry
 from sessionloop.reports.timeline import wrap_story
 from sessionloop.stops.sessions.report_file import SessionReport
 
 _OUR_COMMENT = r"(?m)^<!-- sessionloop\b.*-->$\n*"
 # A date, and what parts it from the title.
 _LEADING_DATE = r"\d{4}-\d\d-\d\d *[—–:·|-] *"
+# The keys of an insight or a reflection that hold what was learnt. The rest say where it came from.
+_LESSON_KEYS = ("insight", "rule", "goal", "approach", "learnings", "do_differently", "prior_context", "tags")
 
 
 class EntryKind(StrEnum):
     """In the order in which they happen, where their times are the same."""
 
     DECISION = "decision"
+    MEMORY = "memory"
     WRAP = "wrap"
     SESSION = "session"
     DEPLOY = "deploy"
@@ -99,6 +103,19 @@ def describe_deploy(deploy: Deploy) -> TimelineEntry:
         lines += [f"Override: {deploy.override}", *(f"In spite of {finding}" for finding in deploy.findings)]
     source = "\n".join([title, *map(escaping.escape, map(text.one_line, lines))])
     return TimelineEntry(EntryKind.DEPLOY, None, deploy.time, None, title, source)
+
+
+def describe_lesson(lesson: MemoryEntry) -> TimelineEntry:
+    """Other programs write to memory too, so a value may be of any type."""
+    lines = []
+    for key in filter(lesson.get, _LESSON_KEYS):
+        values = lesson[key] if isinstance(lesson[key], list) else [lesson[key]]
+        lines.append(text.one_line(f"{key.replace('_', ' ')}: {', '.join(map(str, values))}"))
+    title = text.one_line(str(lesson.get("title") or "")) or text.shorten("".join(lines[:1]), 80)
+    source = "\n".join([title, *map(escaping.escape, lines)])
+    # A reflection's time has no zone, so only its day is sure.
+    time = str(lesson.get("ts") or str(lesson.get("time"))[:10])
+    return TimelineEntry(EntryKind.MEMORY, None, _keep_if_valid(time), None, title, source)
 
 
 def sort_newest_first(entries: Iterable[TimelineEntry]) -> list[TimelineEntry]:

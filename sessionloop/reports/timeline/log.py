@@ -1,4 +1,4 @@
-"""The `log` command: wraps, decisions, session reports and deploys on one timeline."""
+"""The `log` command: wraps, decisions, session reports and deploys on one timeline. A search reads memory too."""
 
 from datetime import datetime
 from typing import NamedTuple
@@ -7,8 +7,10 @@ from sessionloop.base.core import clock, text
 from sessionloop.base.formats import dates
 from sessionloop.base.formats.search import has_all_terms, split_terms
 from sessionloop.records.deploys.log import list_deploys
+from sessionloop.records.memory.recall import recall_memory
+from sessionloop.records.memory.store import MemoryKind
 from sessionloop.repo.project.project import Project
-from sessionloop.reports.timeline.entry import TimelineEntry, describe_deploy, sort_newest_first
+from sessionloop.reports.timeline.entry import TimelineEntry, describe_deploy, describe_lesson, sort_newest_first
 from sessionloop.reports.timeline.records import read_records
 from sessionloop.reports.timeline.selection import list_entries
 
@@ -25,16 +27,16 @@ class LogRequest(NamedTuple):
         return split_terms(self.search)
 
 
-def read_log(project: Project, request: LogRequest, *, with_deploys: bool = False) -> list[TimelineEntry]:
-    """Newest first. A page is for sharing, and the deploy log may be this clone's alone."""
+def read_log(project: Project, request: LogRequest, *, with_local: bool = False) -> list[TimelineEntry]:
+    """Newest first. A page is for sharing, and the deploy log and memory may be this user's alone."""
     project.tolerate_faults()
     start = None
     if request.since is not None:
         start = dates.parse_past_option(request.since, "--since")
     if request.branch is None:
         entries = list_entries(project, read_records(project), request.terms)
-        if with_deploys:
-            entries += _list_deploy_entries(project, request.terms)
+        if with_local:
+            entries += _list_local_entries(project, request.terms)
     else:
         from sessionloop.reports.timeline.branch_log import list_branch_entries
 
@@ -44,11 +46,16 @@ def read_log(project: Project, request: LogRequest, *, with_deploys: bool = Fals
     return sort_newest_first(entries)
 
 
-def _list_deploy_entries(project: Project, terms: tuple[str, ...]) -> list[TimelineEntry]:
+def _list_local_entries(project: Project, terms: tuple[str, ...]) -> list[TimelineEntry]:
+    """An episode is left out, since it only repeats its wrap."""
+    entries: list[TimelineEntry] = []
     with project.best_effort():
-        entries = [describe_deploy(deploy) for deploy in list_deploys(project)][::-1]
-        return [entry for entry in entries if has_all_terms(f"{entry.title}\n{entry.notes}", terms)]
-    return []
+        entries += map(describe_deploy, list_deploys(project))
+    if terms:
+        with project.best_effort():
+            memory = recall_memory(project)
+            entries += map(describe_lesson, memory[MemoryKind.INSIGHTS] + memory[MemoryKind.REFLECTIONS])
+    return [entry for entry in reversed(entries) if has_all_terms(f"{entry.title}\n{entry.notes}", terms)]
 
 
 def _select_since(project: Project, entries: list[TimelineEntry], start: datetime) -> list[TimelineEntry]:

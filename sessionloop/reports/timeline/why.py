@@ -1,4 +1,4 @@
-"""The `why` command: the decisions that govern a path, and the wraps that worked on it."""
+"""The `why` command: the decisions that govern a path, its dead ends, and the wraps that worked on it."""
 
 import posixpath
 import re
@@ -10,10 +10,11 @@ from typing import NamedTuple
 from sessionloop.base.core import background, text
 from sessionloop.base.core.errors import BadInput, Failure
 from sessionloop.base.formats import globs
+from sessionloop.records.journal.dead_ends import DeadEnd
 from sessionloop.records.journal.file import JournalEntry, locate_journal
 from sessionloop.records.ledger.decision import Decision, DecisionStatus
 from sessionloop.records.ledger.query import list_decisions, locate_in_repo
-from sessionloop.records.pending.entries import read_all_entries
+from sessionloop.records.pending.entries import read_all_entries, read_dead_ends
 from sessionloop.repo.git import diffs, parents, path_history, quoting, refs, settings
 from sessionloop.repo.git.path_history import PathCommit, PathHistory, is_within
 from sessionloop.repo.project.layout import PENDING_FOLDER, Layout
@@ -44,6 +45,7 @@ class Explanation(NamedTuple):
     governing: list[Decision]
     mentioning: list[Decision]
     chains: Chains
+    dead_ends: list[DeadEnd]
     wraps: list[WrapOnPath]
     other_commits: list[PathCommit]
 
@@ -65,15 +67,18 @@ def explain_path(project: Project, typed: str) -> Explanation:
     history = wait_for_history()
     governing = _select_governing(chains, {shown, *history.files, *history.former_names})
     mentioning = _select_mentioning(chains, [path, *history.former_names], governing)
+    names = (shown, *history.former_names)
+    dead_ends = [each for each in read_dead_ends(project) if not path or any(map(each.concerns, names))]
     wraps = _list_wraps(project, entries, path, history, wait_for_graph())
-    if not (project.exists(path) or history.commits or governing or mentioning or wraps):
+    if not (project.exists(path) or history.commits or governing or mentioning or dead_ends or wraps):
         raise BadInput(
             f"there is no {quoting.quote(shown)}, and this branch has never had one", _suggest(project, path)
         )
     told = {commit.id for wrap in wraps for commit in wrap.commits}
     others = [commit for commit in history.commits if commit.id not in told]
     later_name = _find_later_name(project, path, history)
-    return Explanation(shown, list(history.former_names), later_name, governing, mentioning, chains, wraps, others)
+    former_names = list(history.former_names)
+    return Explanation(shown, former_names, later_name, governing, mentioning, chains, dead_ends, wraps, others)
 
 
 def _suggest(project: Project, path: str) -> str:

@@ -6,7 +6,7 @@ from sessionloop.base.formats.search import cut_excerpts, has_all_terms, split_t
 from sessionloop.base.secrets.sanitize import sanitize_text
 from tests.end_to_end.layouts.helpers import merge, start, work_on
 from tests.hostile import hostile
-from tests.support import JOURNAL, LEDGER, fake_github_token, on_a_terminal
+from tests.support import JOURNAL, LEDGER, Repo, fake_github_token, on_a_terminal
 
 
 def list_titles(repo, *words):
@@ -188,3 +188,32 @@ def test_a_long_branch_name_widens_no_other_row(repo):
     repo.git("switch", "-qc", "feature/a-very-long-name-for-a-branch")
     repo.ok("wrap", "-m", "Second")
     assert "  main  First\n" in repo.ok("log").stdout
+
+
+@pytest.mark.parametrize("stop", ["wrap", "checkpoint"])
+def test_a_search_finds_a_dead_end_and_shows_it(laid_out, stop):
+    laid_out.git("switch", "-qc", "work")
+    laid_out.ok(stop, "-m", "Units are in", "--tried", "Fraction in app.py breaks the export")
+    assert "Fraction in app.py breaks the export" in laid_out.ok("log", "--search", "fraction").stdout
+    assert len(laid_out.json("log", "--search", "fraction")["entries"]) == 1
+
+
+def test_only_a_search_reads_this_repos_lessons(repo, tmp_path):
+    repo.git("init", "-q", str(tmp_path / "other"))
+    repo.wrap_from(
+        summary="Units are in",
+        insights=[{"title": "Avoid it", "insight": "Fraction breaks the *JSON* export"}],
+        reflection={"title": "Rounding", "learnings": ["Fraction is slow"]},
+    )
+    Repo(tmp_path / "other").wrap_from(summary="Other", insights=["Fraction is fine here"])
+    entries = repo.json("log", "--search", "fraction", "--since", "2d")["entries"]
+    assert {(entry["kind"], entry["title"]) for entry in entries} == {
+        ("memory", "Avoid it"),
+        ("memory", "Rounding"),
+    }
+    shown = repo.ok("log", "--search", "fraction").stdout
+    assert "insight: Fraction breaks the *JSON* export" in shown
+    assert "learnings: Fraction is slow" in shown
+    assert [entry["kind"] for entry in repo.json("log")["entries"]] == ["wrap"]
+    assert repo.json("log", "--search", repo.path.name)["entries"] == []
+    assert "JSON" not in repo.ok("log", "--search", "fraction", "--html", "-", "--local").stdout

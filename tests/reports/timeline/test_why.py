@@ -195,3 +195,20 @@ def test_a_long_summary_is_shown_once_and_whole(repo):
     repo.ok("wrap", "-m", summary)
     shown = repo.ok("why", "app.py").stdout
     assert summary in shown and shown.count("Rework the greeting") == 1
+
+
+def test_dead_ends_are_shown_for_their_file_its_folder_and_its_new_name(laid_out):
+    repo = laid_out
+    repo.git("switch", "-qc", "work")
+    repo.commit("Add tax", {"billing/tax.py": "rate = 1\n"})
+    repo.ok("checkpoint", "--tried", "Fraction in tax.py breaks the export")
+    repo.ok("wrap", "-m", "Later", "--tried", "Decimal in tax.py is slow")
+    repo.git("mv", "billing/tax.py", "billing/vat.py")
+    repo.commit("Rename")
+    for path in ("billing/vat.py", "billing", "."):
+        newer, older = repo.json("why", path)["dead_ends"]
+        assert (newer["text"], newer["paths"]) == ("Decimal in tax.py is slow", ["billing/tax.py"])
+        section = repo.ok("why", path).stdout.partition("Dead ends:\n")[2].partition("\n\n")[0]
+        assert section.split("\n") == [f"  {each['time'][:10]}  {each['text']}" for each in (newer, older)]
+    assert repo.json("why", "app.py")["dead_ends"] == []
+    assert "Dead ends" not in repo.ok("why", "app.py").stdout

@@ -12,7 +12,7 @@ from sessionloop.reports.timeline.log import LogRequest, read_log
 
 @command("log --since 30d", "log --search postgres", "log --html record.html")
 @click.option("--since", metavar="WHEN", help="Only from this date on, or for a span like 30d.")
-@click.option("--search", default="", help="Only the entries that contain all these words.")
+@click.option("--search", default="", help="Only the entries that contain all these words. Memory is searched too.")
 @click.option("--branch", metavar="NAME", help="Only what was recorded on this branch. It need not be checked out.")
 @click.option("--full", "in_full", is_flag=True, help="Show each entry whole.")
 @click.option(
@@ -37,7 +37,7 @@ def main(
     if html is None and local:
         raise BadInput("--local needs --html", "add --html FILE; without that, `log` shows all that is here anyway")
     if html is None:
-        entries = read_log(project, request, with_deploys=True)
+        entries = read_log(project, request, with_local=True)
         return render_log(entries, request, in_full=in_full, as_json=wants_json())
     from sessionloop.frontends.views.page import render_page, render_saved_page
     from sessionloop.reports.timeline.page import gather_page, save_page

@@ -13,5 +13,5 @@ from sessionloop.reports.timeline.why import explain_path
 @click.argument("path", shell_complete=offer_files)
 @no_pager_option
 def main(project: Project, path: str) -> Reply:
-    """Show the decisions that apply to a file or folder, then the wraps that changed it. Renames are followed."""
+    """Show a file's or folder's decisions and dead ends, then the wraps that changed it. Renames are followed."""
     return render_why(explain_path(project, path), as_json=wants_json())
