@@ -5,7 +5,8 @@ import { rm, writeFile } from "node:fs/promises"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 
-const SECONDS_ALLOWED = { start: 20, prompt: 10, stop: 20, shell: 180, compact: 60, end: 20 }
+const SECONDS_ALLOWED = { start: 20, prompt: 10, stop: 20, shell: 180, edit: 10, compact: 60, end: 20 }
+const EDIT_TOOLS = ["edit", "multiedit", "write", "apply_patch"]
 // With an install for the user and one for the project, OpenCode loads two copies. The first serves the folder.
 const servedFolders = (globalThis[Symbol.for("sessionloop.servedFolders")] ??= new Set())
 
@@ -84,6 +85,13 @@ export const Sessionloop = async ({ client, directory }) => {
       const answer = await ask("shell", id, { tool_input: { command: args.command, workdir: args.workdir } })
       const reason = answer.hookSpecificOutput?.permissionDecisionReason
       if (reason) throw new Error(reason)
+    },
+
+    "tool.execute.after": async ({ tool, sessionID: id, args }, result) => {
+      if (!EDIT_TOOLS.includes(tool)) return
+      const answer = await ask("edit", id, { tool_input: { file_path: args?.filePath, command: args?.patchText } })
+      const context = answer.hookSpecificOutput?.additionalContext
+      if (context) result.output += `\n\n${context}`
     },
 
     "experimental.session.compacting": async ({ sessionID: id }) => {

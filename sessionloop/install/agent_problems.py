@@ -85,6 +85,8 @@ def list_stale_parts(install: HostInstall) -> list[str]:
         # The private layout leaves the shared settings as they are.
         layers = layers[-1:]
     old_hooks = [layer.path for layer in layers if layer.is_outdated]
+    if list_missing_events(install):
+        old_hooks.append(layers[-1].path)
     old_commands = [
         path for path in _list_differing(install.build_command_files()) if not is_someone_elses_command(path)
     ]

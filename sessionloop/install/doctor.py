@@ -210,7 +210,9 @@ def _diagnose_hooks(install: HostInstall) -> Diagnosis | None:
     plugin = install.locate_plugin()
     if plugin and not files.read(plugin):
         return Diagnosis(install.name, "problem", "its plugin is missing", _advise_installing(install))
-    if missing := list_missing_events(install):
+    # An earlier release installed no `edit` hook. Nothing is unguarded for that, so it only makes an upgrade due.
+    edit_event = install.host.hooks and install.host.hooks.edit_event
+    if missing := [event for event in list_missing_events(install) if event != edit_event]:
         message = f"hooks are missing for {text.join_first(missing)}"
         return Diagnosis(install.name, "problem", message, _advise_installing(install))
     if path := find_off_switch(install):

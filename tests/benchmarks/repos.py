@@ -122,6 +122,33 @@ def fill_timeline(repo: Path, wraps: int, decisions: int) -> None:
     git(repo, "commit", "-qam", "Journal")
 
 
+def fill_facts(repo: Path, decisions: int, wraps: int) -> None:
+    """Each decision has a scope of its own, and every ninth wrap has a dead end."""
+    decision = "## AD-{0:03} · 2026-01-01 · Choice {0}\n\n**Context:** Reason {0}\n\n"
+    decision += "**Blast radius:** `area{0}/**`\n\n"
+    (repo / "DECISIONS.md").write_text("# Decisions\n\n" + "".join(map(decision.format, range(1, decisions + 1))))
+    facts = {"day": "2026-01-01", "time": "2026-01-01T10:00:00+00:00", "commit": "0123abc", "words": "it"}
+    with open(repo / "UPDATES.md", "w") as journal:
+        journal.write("# Updates\n\n")
+        for number in range(wraps):
+            files = f"`src/d{number // 9 // 250}/f{number // 9}.py`"
+            journal.write(_WRAP.format(number=number, files=files, **facts))
+            journal.write(f"### Dead ends\n\n- Attempt {number} was slow\n  Files: {files}\n\n" * (number % 9 == 0))
+    git(repo, "commit", "-qam", "Records")
+
+
+def fill_record_folder(repo: Path, decisions: int) -> None:
+    """In place of the repo's ledger."""
+    (repo / "DECISIONS.md").unlink()
+    (repo / ".sessionloop/config.yaml").write_text("ledger: docs/adr\n")
+    (repo / "docs/adr").mkdir(parents=True)
+    for number in range(1, decisions + 1):
+        record = f"# {number}. Choice {number}\n\n## Status\n\nAccepted\n\n## Context\n\nReason {number}\n\n"
+        (repo / f"docs/adr/{number:04}-choice.md").write_text(f"{record}## Blast radius\n\n`area{number}/**`\n")
+    git(repo, "add", "-A")
+    git(repo, "commit", "-qm", "Records")
+
+
 def transcript(path: Path, megabytes: int) -> Path:
     with open(path, "w") as file:
         file.write(json.dumps({"type": "user", "message": {"content": "fix login"}}) + "\n")

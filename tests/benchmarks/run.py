@@ -25,7 +25,7 @@ _counter = itertools.count()
 
 
 class Run(NamedTuple):
-    """`{n}` in a word becomes a new number each time, so that no run is a repeat."""
+    """`{n}` in a word or in `stdin` becomes a new number each time, so that no run is a repeat."""
 
     folder: Path
     command: str
@@ -38,7 +38,7 @@ class Run(NamedTuple):
     def once(self):
         words = self.words
         with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as said:
-            given.write(self.stdin.encode())
+            given.write(self.stdin.replace("{n}", str(next(_counter))).encode())
             given.seek(0)
             began = time.perf_counter()
             child = subprocess.Popen(words, cwd=self.folder, stdin=given, stdout=subprocess.DEVNULL, stderr=said)
@@ -259,6 +259,48 @@ def backups(scratch):
     )
 
 
+class CommittingRun(Run):
+    """A commit comes before each run, and is not timed."""
+
+    def once(self):
+        git(self.folder, "commit", "-qm", "Work", "--allow-empty")
+        time.sleep(0.1)
+        return super().once()
+
+
+def editing(repo, path, kind=Run):
+    payload = {"session_id": "s", "cwd": str(repo), "tool_input": {"file_path": str(repo / path)}}
+    return kind(repo, "sessionloop hook claude edit", json.dumps(payload))
+
+
+def edits(scratch):
+    """The edit hook with nothing to say. Each run is on a new file, so that none is a repeat."""
+    few = in_use(scratch, "edits-few", 100, 50)
+    many = in_use(scratch, "edits-many", 1000, 50)
+    repos.add_branches(many, 20)
+    repos.fill_facts(many, decisions=1000, wraps=9000)
+    git(many, "worktree", "add", "-q", scratch / "edits-other", "work/0")
+    folder = in_use(scratch, "edits-folder", 100, 50)
+    repos.fill_record_folder(folder, 1000)
+    for repo in (many, folder):
+        run = editing(repo, "area7/first.py")
+        assert "Reason 7" in subprocess.check_output(run.words, input=run.stdin, text=True)
+    large = "1,000 decisions, 9,000 wraps, 20 branches"
+    cases = (
+        ("edit hook, nothing to say", few, "src/d0/new{n}.py"),
+        (f"edit hook, nothing to say, {large}", many, "src/d0/new{n}.py"),
+        ("the same, on files whose decision it has told", many, "area7/new{n}.py"),
+        ("edit hook, nothing to say, 1,000 decisions in a file each", folder, "src/d0/new{n}.py"),
+    )
+    for name, repo, path in cases:
+        time.sleep(0.1)
+        row(name, editing(repo, path), 3.5)
+    for name, repo in (("a small repo", few), (large, many)):
+        run = editing(repo, "src/d0/new{n}.py", CommittingRun)
+        (took, bare), peak = measure(run, Run(repo, "python -I -c pass"), rounds=7)
+        print(f"| edit hook, first after a commit, {name} | {took:.0f} | {took / bare:.1f} | {peak:.0f} | |")
+
+
 def crowd(scratch):
     """A checkpoint among 50,000 untracked files, against one in a small repo. The first has nothing to reuse."""
     few, many = (in_use(scratch, name, 100, 50) for name in ("uncrowded", "crowded"))
@@ -472,6 +514,7 @@ if __name__ == "__main__":
             backups,
             crowd,
             turns,
+            edits,
             teams,
             peers,
             large,

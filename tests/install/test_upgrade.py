@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.frontends.triggers.agent.installed import SETTINGS
+from tests.frontends.triggers.agent.installed import EVENTS, SETTINGS
 from tests.install.test_doctor import PERSONAL, diagnose
 from tests.support import ROOT
 
@@ -46,7 +46,8 @@ def test_uninstall_removes_the_earlier_hooks(earlier, host):
 def test_an_upgrade_keeps_every_other_byte(earlier, tmp_path, host):
     def adjust(repo):
         text = repo.read(SETTINGS[host]).replace('"timeout": 20', '"timeout":45')
-        text = text.replace('"command": ', '"command" /* ours */ : ').replace("{\n", "{ // é\n", 1)
+        # The first release had six hooks, and the seventh is added.
+        text = text.replace('"command": ', '"command" /* ours */ : ', 6).replace("{\n", "{ // é\n", 1)
         repo.write(SETTINGS[host], "\ufeff" + text.replace("\n", "\r\n"))
 
     fresh = earlier.clone(tmp_path / "fresh")
@@ -98,7 +99,9 @@ def test_a_command_with_the_users_folder_stays_until_uninstall(earlier, upgraded
         earlier.ok("install", "codex")
         earlier.edit(SETTINGS["codex"], "-v sessionloop", "-v /opt/bin/sessionloop")
     earlier.edit(SETTINGS["codex"], "sessionloop hook", "/opt/bin/sessionloop hook")
-    assert SETTINGS["codex"] not in earlier.json("install", "codex")["written"]
+    before = json.loads(earlier.read(SETTINGS["codex"]))["hooks"]
+    earlier.ok("install", "codex")
+    assert {event: read_hooks(earlier, "codex", event) for event in before} == before
     earlier.ok("uninstall", "codex")
     assert not earlier.exists(SETTINGS["codex"])
 
@@ -115,10 +118,26 @@ def test_doctor_says_that_an_upgrade_is_due_until_it_is_made(earlier, host, part
     assert diagnose(earlier, host)["state"] == "ok"
 
 
+@each_host
+def test_an_install_without_the_edit_hook_is_due_for_an_upgrade(repo, host):
+    repo.ok("install", host)
+    current = repo.read(SETTINGS[host])
+    settings = json.loads(current)
+    del settings["hooks"][EVENTS[host]["edit"]]
+    repo.write(SETTINGS[host], json.dumps(settings, indent=2) + "\n")
+    item = diagnose(repo, host)
+    assert (item["state"], item["message"]) == ("note", "these differ from this version's: hooks")
+    repo.ok("install", host)
+    assert repo.read(SETTINGS[host]) == current
+
+
 def test_earlier_hooks_in_personal_settings_are_upgraded(earlier):
     earlier.write(PERSONAL, earlier.read(SETTINGS["claude"]))
     earlier.ok("install", "claude")
-    assert earlier.read(PERSONAL) == (ROOT / "hooks/claude.json").read_text()
+    current = json.loads((ROOT / "hooks/claude.json").read_text())
+    # A new hook is added to the shared settings alone.
+    del current["hooks"]["PostToolUse"]
+    assert earlier.read(PERSONAL) == json.dumps(current, indent=2) + "\n"
 
 
 def test_the_private_layout_is_not_told_to_upgrade_the_teams_files(earlier):

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from sessionloop.base.core import stamps
+
 REPO_CONFIG = ".sessionloop/config.yaml"
 
 
@@ -23,11 +25,7 @@ def state_folder() -> Path:
 
 
 def cache_folder() -> Path:
-    """A relative setting is ignored, as XDG says. It would put the cache among a repo's files."""
-    setting = Path(os.path.expanduser(os.environ.get("XDG_CACHE_HOME", "")))
-    if setting.is_absolute():
-        return setting / "sessionloop"
-    return home() / ".cache/sessionloop"
+    return Path(stamps.locate_cache())
 
 
 def hook_log() -> Path:

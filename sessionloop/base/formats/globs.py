@@ -31,12 +31,23 @@ def is_exclusion(pattern: str) -> bool:
     return pattern.lstrip().startswith("!")
 
 
-@cache
-def _compile_pattern(pattern: str) -> re.Pattern[str]:
+def list_literals(pattern: str) -> list[str]:
+    """Pieces of text that every path has which the pattern holds. Looking for them needs no compiling."""
+    pieces = re.findall(_PIECE, _trim(pattern).removeprefix("./").lstrip("/"))
+    plain = "".join(piece if len(piece) == 1 and piece not in _WILDCARDS else "*" for piece in pieces)
+    return list(filter(None, plain.split("*")))
+
+
+def _trim(pattern: str) -> str:
     pattern = pattern.strip().removeprefix("!")
     if pattern.startswith(r"\!"):
         pattern = pattern[1:]
-    pattern = _collapse_stars(pattern).rstrip("/")
+    return _collapse_stars(pattern).rstrip("/")
+
+
+@cache
+def _compile_pattern(pattern: str) -> re.Pattern[str]:
+    pattern = _trim(pattern)
     # A pattern with no slash matches at any depth. Any other starts at the root.
     start = ""
     if "/" not in pattern:

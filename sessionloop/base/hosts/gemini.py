@@ -195,6 +195,7 @@ HOST = Host(
         settings_file="settings.json",
         context_cap=9_500,
         prompt_event="BeforeAgent",
+        edit_event="AfterTool",
         # Gemini escapes `>` in the context that a hook adds.
         quote_prefix="| ",
         # With `-p`, context from the start is put before the prompt, whose slash command then does not expand.

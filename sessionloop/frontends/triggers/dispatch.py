@@ -18,6 +18,8 @@ def run_hook(args: list[str]) -> int:
             return run_merge_driver(rest)
         case _ if _is_meant_for_git(args):
             return _refuse_unknown_hook(args)
+        case [host, "edit", *_]:
+            return _run_edit_hook(host)
         case [host, event, *_]:
             return _run_agent_hook(host, event)
         case [host]:
@@ -28,15 +30,15 @@ def run_hook(args: list[str]) -> int:
 
 def _is_meant_for_git(args: list[str]) -> bool:
     """A typo must not turn the gate off, while an agent's hook fails open."""
-    from sessionloop.base.hosts.shared.registry import find_host
-    from sessionloop.frontends.triggers.agent.run import EVENTS
-
     words = [word.lower() for word in args[:2]]
     if any(word in ("git", "merge") or "push" in word or "commit" in word for word in words):
         return True
     # Git sets this variable for its hooks.
     if "GIT_EXEC_PATH" not in os.environ:
         return False
+    from sessionloop.base.hosts.shared.registry import find_host
+    from sessionloop.frontends.triggers.agent.run import EVENTS
+
     match words:
         case [_, event] if event in EVENTS:
             return False
@@ -59,8 +61,25 @@ def _refuse_unknown_hook(args: list[str]) -> int:
     return REFUSED
 
 
-def _run_agent_hook(host: str, event: str) -> int:
+def _run_edit_hook(host: str) -> int:
+    """Most edits end here. After any error, the whole hook runs, and logs it."""
+    import json
+    from contextlib import suppress
+
+    from sessionloop.frontends.triggers.agent.edit_filter import may_have_news
+    from sessionloop.frontends.triggers.agent.payload import read_stdin
+
+    payload = None
+    with suppress(Exception):
+        payload = read_stdin()
+        if not may_have_news(json.loads(payload)):
+            print("{}")
+            return 0
+    return _run_agent_hook(host, "edit", payload)
+
+
+def _run_agent_hook(host: str, event: str, payload: bytes | None = None) -> int:
     """For a host or an event that it does not know, this logs the usage and exits with 0."""
     from sessionloop.frontends.triggers.agent.run import run_agent_hook
 
-    return run_agent_hook(host, event)
+    return run_agent_hook(host, event, payload)

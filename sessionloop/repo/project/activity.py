@@ -17,6 +17,7 @@ PENDING_CLOSE = "pending-close.json"
 CLEAR_REQUESTED = "clear-requested.json"
 DEFERRED = "deferred"
 SESSIONS = "sessions"
+TOLD = "told"
 _LAST_ACTION = "last-operator-action.json"
 _LAST_WRAP = "last-wrap.json"
 _PLANNED_GOAL = "next-goal.json"
@@ -118,7 +119,7 @@ def list_waiting(project: Project) -> list[str]:
 
 def forget_old(project: Project) -> None:
     """Remove the files of all but the newest conversations. A marker that is still waiting stays."""
-    for folder in (_CONVERSATIONS, DEFERRED):
+    for folder in (_CONVERSATIONS, TOLD, DEFERRED):
         oldest_first = sorted(project.local.list_names(folder), key=project.local.read_mtime)
         for name in oldest_first[:-_MOST_FILES_KEPT]:
             if not _is_waiting(project.local.get(name)):

@@ -15,6 +15,7 @@ class CloneFolder:
     def __init__(self, repo: Repo, local: LocalState, name: str) -> None:
         self.usual = repo.common_dir / "sessionloop" / name
         self._fallback = local.folder / name
+        self.possible_places = (self.usual, self._fallback)
         self._local = local
         self._name = name
 

@@ -6,15 +6,12 @@ import time
 from typing import Any
 
 from sessionloop.base.core.cache import CacheSlot
+from sessionloop.base.core.stamps import has_changed_since
 from sessionloop.repo.git.snapshot import Change
 from sessionloop.repo.project.project import Project
 
 # The code that finds secrets. What it has said counts no longer once it changes.
 _SCANNERS = ("base/secrets", "safety/gates/content")
-_SECOND = 1_000_000_000
-# A file's time moves in ticks, so a write in the same tick as the last would not show. FAT's tick is two seconds.
-_FINE_TICK = _SECOND // 20
-_COARSE_TICK = 2 * _SECOND
 
 
 def stamp_change(project: Project, change: Change) -> str:
@@ -25,9 +22,7 @@ def stamp_change(project: Project, change: Change) -> str:
     except OSError as error:
         traits: tuple[object, ...] = (error.errno,)
     else:
-        # On Windows, `st_ctime` is when the file was made.
-        changed = facts.st_ctime_ns if os.name == "posix" else facts.st_mtime_ns
-        if now - changed < (_FINE_TICK if changed % (_SECOND // 100) else _COARSE_TICK):
+        if has_changed_since(facts, now):
             return ""
         traits = (facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns, facts.st_ino, facts.st_mode)
     return hashlib.blake2b(ascii((*change, *traits)).encode(), digest_size=12).hexdigest()

@@ -26,6 +26,7 @@ def is_storable(relative: str) -> bool:
 class PrivateStore:
     def __init__(self, repo: Repo, local: LocalState, writer: files.Writer) -> None:
         self._folder = CloneFolder(repo, local, "private")
+        self.possible_places = self._folder.possible_places
         self._writer = writer
         self.is_hidden = False
 

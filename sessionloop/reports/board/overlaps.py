@@ -33,16 +33,41 @@ def list_overlaps_with(project: Project, mine: LineOfWork, others: Sequence[Line
     if not paths:
         return []
     judge = _Judge(project)
-    suspects = []
-    for line in others:
-        with project.best_effort():
-            if not _is_idle(project, line, mine) and line.may_change(paths):
-                suspects.append(line)
+    suspects = _select_suspects(project, select_active(project, mine, others), paths)
     overlaps = []
     for path, changing in _group_by_path(project, suspects).items():
         if path in paths and (rivals := [line for line in changing if judge.are_rivals(mine, line, path)]):
             overlaps.append(Overlap(path, tuple(sorted(line.place.name for line in rivals))))
     return overlaps
+
+
+def list_rivals(project: Project, mine: LineOfWork, others: Sequence[LineOfWork], path: str) -> list[str]:
+    """The names of those that overlap with `mine`, given that it changes this path."""
+    judge = _Judge(project)
+    rivals = []
+    for line in _group_by_path(project, _select_suspects(project, others, {path})).get(path, []):
+        with project.best_effort():
+            if judge.has_own_change(line, mine, path):
+                rivals.append(line.place.name)
+    return rivals
+
+
+def select_active(project: Project, mine: LineOfWork, others: Sequence[LineOfWork]) -> list[LineOfWork]:
+    active = []
+    for line in others:
+        with project.best_effort():
+            if not _is_idle(project, line, mine):
+                active.append(line)
+    return active
+
+
+def _select_suspects(project: Project, lines: Sequence[LineOfWork], paths: set[str]) -> list[LineOfWork]:
+    suspects = []
+    for line in lines:
+        with project.best_effort():
+            if line.may_change(paths):
+                suspects.append(line)
+    return suspects
 
 
 class _Judge:
@@ -55,20 +80,21 @@ class _Judge:
     def are_rivals(self, first: LineOfWork, second: LineOfWork, path: str) -> bool:
         if first is second:
             return False
-        base = self._find_base(first.work.tip, second.work.tip)
-        return self._has_changed_since(first, base, path) and self._has_changed_since(second, base, path)
+        return self.has_own_change(first, second, path) and self.has_own_change(second, first, path)
+
+    def has_own_change(self, line: LineOfWork, other: LineOfWork, path: str) -> bool:
+        """Whether its change of the path is one that the other lacks."""
+        base = self._find_base(line.work.tip, other.work.tip)
+        if base in (None, line.work.fork) or path in (line.dirty or ()):
+            return True
+        history = self._project.history
+        return history.list_blobs(base or "", path) != history.list_blobs(line.work.tip, path)
 
     def _find_base(self, first: str, second: str) -> str | None:
         pair = frozenset((first, second))
         if first and second and pair not in self._bases:
             self._bases[pair] = self._project.ancestry.find_merge_base(first, second)
         return self._bases.get(pair)
-
-    def _has_changed_since(self, line: LineOfWork, base: str | None, path: str) -> bool:
-        if base in (None, line.work.fork) or path in (line.dirty or ()):
-            return True
-        history = self._project.history
-        return history.list_blobs(base or "", path) != history.list_blobs(line.work.tip, path)
 
 
 def _group_by_path(project: Project, lines: Sequence[LineOfWork]) -> dict[str, list[LineOfWork]]:

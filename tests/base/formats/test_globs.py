@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from sessionloop.base.formats import globs
@@ -65,3 +67,17 @@ def test_a_path_that_is_excluded_from_the_allowed_paths_is_checked(repo):
     assert repo.rules() == set()
     repo.write("fixtures/real.txt", fake_github_token())
     assert repo.rules() == {"secret"}
+
+
+def test_a_path_has_every_literal_of_a_pattern_that_holds_it():
+    dice, held = random.Random(1), 0
+    pieces = ["a", "b", ".", "/", "./", "*", "**", "**/", "?", "{a,b*}", "[ab]", "[z-a]", "[id]", " ", "\\!", "{"]
+    for _ in range(2000):
+        pattern = "".join(dice.choices(pieces, k=dice.randint(1, 4)))
+        for _ in range(20):
+            path = "/".join(dice.choices(["a", "b", "ab", "a.b", "[id]", "[z-a]", "!a", "{"], k=dice.randint(1, 3)))
+            if globs.matches(path, [pattern]):
+                held += 1
+                assert all(literal in path for literal in globs.list_literals(pattern)), (pattern, path)
+    assert held > 1000
+    assert globs.list_literals("./src/**/*.{js,ts}") == ["src/", "."]

@@ -172,6 +172,9 @@ class Codex(Client):
     def write_file(self, name, line):
         return self.call_tool("apply_patch", f"*** Begin Patch\n*** Add File: {name}\n+{line}\n*** End Patch")
 
+    def fail_to_edit(self, name):
+        return self.call_tool("apply_patch", f"*** Begin Patch\n*** Update File: {name}\n@@\n-a\n+b\n*** End Patch")
+
     def find_transcript(self):
         return max(self.home.glob(".codex/sessions/**/rollout-*.jsonl"))
 
@@ -198,6 +201,10 @@ class Gemini(Client):
 
     def write_file(self, name, line):
         return {"call": "write_file", "args": {"file_path": name, "content": f"{line}\n"}}
+
+    def fail_to_edit(self, name):
+        arguments = {"file_path": name, "instruction": "Change it", "old_string": "a", "new_string": "b"}
+        return {"call": "replace", "args": arguments}
 
     def find_transcript(self):
         return max(self.home.glob(".gemini/tmp/*/chats/session-*.jsonl"), key=lambda path: path.stat().st_mtime)
@@ -230,6 +237,9 @@ class OpenCode(Client):
 
     def write_file(self, name, line):
         return {"call": "write", "args": {"filePath": str(self.repo.path / name), "content": f"{line}\n"}}
+
+    def fail_to_edit(self, name):
+        return {"call": "edit", "args": {"filePath": name, "oldString": "a", "newString": "b"}}
 
     def find_transcript(self):
         path = self.scratch / "export.json"

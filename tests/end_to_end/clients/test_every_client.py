@@ -51,6 +51,25 @@ def test_a_secret_blocks_the_stop_once(client, repo):
     assert summary.last_reply == "I will leave it."
 
 
+def test_what_bears_on_a_file_reaches_the_model_once(client, repo):
+    reason, dead_end = "Floats were off by a cent", "Fraction in tax.py breaks the export"
+    repo.ok("decide", "Money is in cents", "--context", reason, "--affects", "billing/**")
+    repo.commit("Decide", {"tax.py": "rate = 1\n"})
+    repo.ok("checkpoint", "--tried", dead_end)
+    conversation = client.talk(
+        "Add billing",
+        client.write_file("login.py", "fixed = True"),
+        client.fail_to_edit("billing/missing.py"),
+        client.write_file("billing/invoice.py", "cents = 1"),
+        client.write_file("billing/refund.py", "cents = 2"),
+        client.write_file("tax.py", "rate = 2"),
+    )
+    assert [turn.count(reason) for turn in conversation.turns] == [0, 0, 0, 1, 1, 1]
+    assert [turn.count(f"tried before: {dead_end}") for turn in conversation.turns] == [0] * 5 + [1]
+    assert repo.read("billing/invoice.py") == "cents = 1\n"
+    assert_no_hook_failed(repo)
+
+
 def test_a_compaction_is_saved_and_the_transcript_is_read(client, repo):
     handoff = repo.read(HANDOFF)
     conversation = client.talk_through_a_compaction(

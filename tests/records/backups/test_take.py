@@ -5,8 +5,8 @@ import zlib
 
 import pytest
 
+from sessionloop.base.core import stamps
 from sessionloop.records.backups import saver
-from sessionloop.repo.project import file_memo
 from tests.records.backups.helpers import (
     FALLBACK,
     STORE,
@@ -229,8 +229,8 @@ def settled(repo, monkeypatch):
     """A checkpoint of `new.py`, made as if the file had been written long before."""
     repo.write("new.py", "x" * 80)
     with monkeypatch.context() as patch:
-        patch.setattr(file_memo, "_FINE_TICK", -(10**12))
-        patch.setattr(file_memo, "_COARSE_TICK", -(10**12))
+        patch.setattr(stamps, "_FINE_TICK", -(10**12))
+        patch.setattr(stamps, "_COARSE_TICK", -(10**12))
         repo.ok("checkpoint")
         yield repo
 

@@ -39,9 +39,11 @@ class Hooks(NamedTuple):
     context_cap: int
     # The file beside it for a project's settings that are one person's own, if the host has such a file.
     personal_settings_file: str = ""
-    # The host's names for the two events at which we add context.
+    # The host's names for the events at which we add context.
     start_event: str = "SessionStart"
     prompt_event: str = "UserPromptSubmit"
+    # Context from before a tool reaches the model no sooner, and this event can neither deny nor approve the call.
+    edit_event: str = "PostToolUse"
     # What stands before each line of notes that we quote to the model.
     quote_prefix: str = "> "
     # Whether the catch-up waits for the next prompt, where it cannot stand in the way of a slash command.

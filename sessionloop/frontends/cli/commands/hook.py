@@ -11,8 +11,8 @@ def _build_help() -> str:
     *hosts, last_host = list_hosts_with_hooks()
     return (
         "Answer an installed hook, whose payload is on stdin. You need not run this yourself.\n\n"
-        f"HOST is {', '.join(hosts)} or {last_host}, and EVENT is start, prompt, stop, compact, end or shell. "
-        "For the host git, EVENT is pre-push, pre-commit or merge."
+        f"HOST is {', '.join(hosts)} or {last_host}, and EVENT is start, prompt, stop, compact, end, shell or "
+        "edit. For the host git, EVENT is pre-push, pre-commit or merge."
     )
 
 

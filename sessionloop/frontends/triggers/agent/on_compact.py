@@ -37,7 +37,13 @@ def _advance_stage(project: Project, call: HookCall, stage: int) -> bool:
 
 
 def _note_compaction(project: Project, call: HookCall) -> None:
-    """The catch-up is due again: at the start that the host announces next, or else at the next prompt."""
+    """The catch-up is due again: at the start that the host announces next, or else at the next prompt.
+
+    So are the facts about the files.
+    """
+    from sessionloop.frontends.triggers.agent.edit_filter import name_told_file
+
+    project.local.remove(f"{activity.TOLD}/{name_told_file(call.payload)}")
     activity.note_conversation(project, call.conversation, start=None, owes_catchup=call.hooks.catches_up_at_prompt)
 
 

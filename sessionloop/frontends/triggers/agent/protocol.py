@@ -47,6 +47,9 @@ class HookCall(NamedTuple):
     def add_prompt_context(self, context: str) -> HookAnswer:
         return self._add_context(self.hooks.prompt_event, context)
 
+    def add_edit_context(self, context: str) -> HookAnswer:
+        return self._add_context(self.hooks.edit_event, context)
+
     def block_stop(self, reason: str) -> HookAnswer:
         return self.hooks.block_stop(_make_safe(reason))
 

@@ -5,7 +5,6 @@ they need only when there is something to do.
 """
 
 import json
-import sys
 from contextlib import suppress
 from importlib import import_module
 
@@ -13,19 +12,21 @@ from sessionloop.base.core import files, user_dirs
 from sessionloop.base.core.errors import Failure
 from sessionloop.base.hosts.shared.host import HookAnswer
 from sessionloop.base.hosts.shared.registry import find_host, list_hosts_with_hooks
+from sessionloop.frontends.triggers.agent.payload import read_stdin
 from sessionloop.frontends.triggers.agent.protocol import HookCall, open_project
 from sessionloop.repo.project.project import Project
 
 # Each is handled by `handle` in the file `on_<event>.py`.
-EVENTS = ("start", "prompt", "stop", "compact", "end", "shell")
+EVENTS = ("start", "prompt", "stop", "compact", "end", "shell", "edit")
 _MOST_LOG_LINES = 100
 _LONGEST_LOG_MESSAGE = 500
 
 
-def run_agent_hook(host: str, event: str) -> int:
+def run_agent_hook(host: str, event: str, payload: bytes | None = None) -> int:
+    """Unless the `payload` is given, it is still on stdin."""
     answer: HookAnswer = {}
     try:
-        answer = _answer_call(host, event)
+        answer = _answer_call(host, event, payload)
     except Failure as failure:
         log_error(f"{host} {event}: {failure}")
     except Exception as error:
@@ -35,14 +36,14 @@ def run_agent_hook(host: str, event: str) -> int:
     return 0
 
 
-def _answer_call(host_name: str, event: str) -> HookAnswer:
+def _answer_call(host_name: str, event: str, payload: bytes | None) -> HookAnswer:
     host = find_host(host_name)
     if host is None or host.hooks is None or event not in EVENTS:
         raise ValueError(f"usage: sessionloop hook {'|'.join(list_hosts_with_hooks())} {'|'.join(EVENTS)}")
-    call = HookCall(json.loads(_read_stdin()), host.hooks, host.transcript, host.hook_files)
+    call = HookCall(json.loads(payload or read_stdin()), host.hooks, host.transcript, host.hook_files)
     project = open_project(call.folder)
-    # A shell command can enter a repo from outside any.
-    if project is None and event != "shell":
+    # A shell command or an edit can reach a repo from outside any.
+    if project is None and event not in ("shell", "edit"):
         return {}
     handler = import_module(f"sessionloop.frontends.triggers.agent.on_{event}")
     answer: HookAnswer = handler.handle(project, call)
@@ -55,13 +56,6 @@ def _warn_of_faults(project: Project) -> None:
     from sessionloop.frontends.views.reply import print_warnings
 
     print_warnings([fault.warning for fault in project.faults])
-
-
-def _read_stdin() -> bytes:
-    """Someone who tries the hook at a terminal gives no payload, and is not kept waiting for one."""
-    if sys.stdin.isatty():
-        return b"{}"
-    return sys.stdin.buffer.read()
 
 
 def log_error(message: str) -> None:

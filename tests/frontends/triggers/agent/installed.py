@@ -12,6 +12,7 @@ USUAL_EVENTS = {
     "compact": "PreCompact",
     "end": "SessionEnd",
     "shell": "PreToolUse",
+    "edit": "PostToolUse",
 }
 GEMINI_EVENTS = {
     **USUAL_EVENTS,
@@ -19,6 +20,7 @@ GEMINI_EVENTS = {
     "stop": "AfterAgent",
     "compact": "PreCompress",
     "shell": "BeforeTool",
+    "edit": "AfterTool",
 }
 EVENTS = {"claude": USUAL_EVENTS, "codex": USUAL_EVENTS, "gemini": GEMINI_EVENTS}
 

@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from sessionloop.base.core import files, user_dirs
-from sessionloop.repo.project import file_memo
+from sessionloop.base.core import files, stamps, user_dirs
 from tests.records.backups.helpers import STORE, add_submodule, list_kinds, read_manifest, read_work, sh
 from tests.stops.sessions.helpers import send_hook
 from tests.support import conflict, fake_github_token
@@ -58,8 +57,8 @@ def test_work_that_a_stop_has_saved_needs_none(wrapped):
 
 
 def test_each_kind_of_change_is_seen_after_a_quiet_turn(wrapped, monkeypatch):
-    monkeypatch.setattr(file_memo, "_FINE_TICK", -(10**12))
-    monkeypatch.setattr(file_memo, "_COARSE_TICK", -(10**12))
+    monkeypatch.setattr(stamps, "_FINE_TICK", -(10**12))
+    monkeypatch.setattr(stamps, "_COARSE_TICK", -(10**12))
     add_submodule(wrapped)
     steps = ["echo a > lib/new.py", "echo b >> lib/new.py", "rm app.py", "chmod +x lib/new.py", "git switch -qc b"]
     for count, step in enumerate(steps, 1):

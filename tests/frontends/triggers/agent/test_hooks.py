@@ -15,7 +15,7 @@ LIST_MODULES = "import sys; from sessionloop.__main__ import run; run(sys.argv[1
 
 def test_with_nothing_to_do_only_the_start_speaks_and_no_hook_logs_an_error(agent):
     assert "sessionloop wrap -m" in agent.start(transcript_path=None)
-    assert [agent.fire(name, transcript_path=None) for name in agent.events if name != "start"] == [{}] * 5
+    assert [agent.fire(name, transcript_path=None) for name in agent.events if name != "start"] == [{}] * 6
     assert "agent hooks" not in agent.repo.sessionloop("doctor").stdout
 
 
