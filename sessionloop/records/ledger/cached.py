@@ -55,6 +55,6 @@ def _may_be_kept(file: TextFile) -> bool:
 
 def _build_decision(row: list[Any]) -> Decision:
     """JSON has no tuples and no enums."""
-    title, id, date, status, context, decision, rejected, supersedes, affects, *rest = row
+    title, id, date, status, context, decision, rejected, supersedes, affects, *rest, _inherited = row
     lists = (tuple(rejected), tuple(supersedes), tuple(affects))
     return Decision(title, id, date, DecisionStatus(status), context, decision, *lists, *rest)

@@ -40,6 +40,12 @@ class Decision(NamedTuple):
     text: str = ""
     is_pending: bool = False
     status_text: str = ""
+    inherited: tuple[str, ...] = ()
+
+    @property
+    def scope(self) -> tuple[str, ...]:
+        """One that names no files governs those of the decisions that it superseded."""
+        return self.affects or self.inherited
 
     @property
     def hash(self) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from sessionloop.base.core import text
 from sessionloop.base.core.errors import BadInput
 from sessionloop.base.formats import globs
 from sessionloop.base.formats.search import has_all_terms, split_terms
@@ -53,11 +54,25 @@ def read_decisions(project: Project) -> DecisionListing:
 
 
 def _list_entries(project: Project, ledger: LedgerContent) -> DecisionListing:
-    decisions = mark_superseded(add_pending(project, ledger.decisions))
+    decisions = _hand_scopes_down(mark_superseded(add_pending(project, ledger.decisions)))
     index = DecisionIndex(decisions)
     for warning in index.describe_duplicates()[:_MOST_WARNINGS]:
         project.warn(warning)
     return DecisionListing(ledger.path, decisions, index, ledger.questions)
+
+
+def _hand_scopes_down(decisions: list[Decision]) -> list[Decision]:
+    heirs = [decision for decision in decisions if decision.supersedes and not decision.affects]
+    if not heirs:
+        return decisions
+    index = DecisionIndex(decisions)
+    # Entries are told apart by identity, since two may be equal in every field.
+    scopes: dict[int, tuple[str, ...]] = {}
+    for heir in heirs:
+        scopes[id(heir)] = text.merge_unique(
+            *(scopes.get(id(old), old.affects) for old in index.list_superseded(heir))
+        )
+    return [one._replace(inherited=scopes[id(one)]) if id(one) in scopes else one for one in decisions]
 
 
 def add_pending(project: Project, numbered: list[Decision]) -> list[Decision]:
@@ -70,11 +85,11 @@ def add_pending(project: Project, numbered: list[Decision]) -> list[Decision]:
 
 def select_touched(decisions: Sequence[Decision], paths: Sequence[str]) -> tuple[Decision, ...]:
     """The active decisions whose blast radius holds one of the paths."""
-    active = [decision for decision in decisions if decision.affects and decision.is_active]
+    active = [decision for decision in decisions if decision.scope and decision.is_active]
     # Many decisions share a radius, so each radius is tried only once.
-    radii = {decision.affects for decision in active}
+    radii = {decision.scope for decision in active}
     touched = {radius for radius in radii if _is_touched(radius, paths)}
-    return tuple(decision for decision in active if decision.affects in touched)
+    return tuple(decision for decision in active if decision.scope in touched)
 
 
 def select_enforced(decisions: Sequence[Decision], changed: Sequence[str]) -> list[Decision]:

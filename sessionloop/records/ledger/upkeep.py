@@ -46,7 +46,7 @@ def select_orphans(
     A scope that was already empty on the decision's day is meant so: its files are yet to come, or must stay away.
     """
     bereft: list[Decision] = []
-    for decision in select_touched(decisions, list(deleted)):
+    for decision in select_touched([one for one in decisions if one.affects], list(deleted)):
         made = clock.to_seconds(decision.date)
         bereft += select_touched([decision], [path for path, time in deleted.items() if time >= made])
     governing = select_touched(bereft, list_files()) if bereft else ()

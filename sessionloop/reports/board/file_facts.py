@@ -20,9 +20,7 @@ class DecisionFact(NamedTuple):
     @property
     def key(self) -> str:
         """It stays the same when a pending decision gets its number."""
-        return text.digest(
-            text.keep_letters(self.decision.title), self.decision.date, self.decision.affects, size=8
-        )
+        return text.digest(text.keep_letters(self.decision.title), self.decision.date, self.decision.scope, size=8)
 
 
 class DeadEndFact(NamedTuple):
@@ -55,7 +53,7 @@ class FileFacts:
         self._lines: list[LineOfWork] = []
         with project.best_effort():
             decisions = reversed(read_decisions(project).decisions)
-            self.decisions = [DecisionFact(each) for each in decisions if each.is_active and each.affects]
+            self.decisions = [DecisionFact(each) for each in decisions if each.is_active and each.scope]
         with project.best_effort():
             self.dead_ends = list(map(DeadEndFact, read_dead_ends(project)))
         with project.best_effort():

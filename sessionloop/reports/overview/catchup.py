@@ -120,7 +120,7 @@ def _survey_next_files(
 ) -> tuple[tuple[Decision, ...], tuple[DeadEnd, ...]]:
     with project.best_effort():
         dead_ends = read_dead_ends(project) if handoff.unfinished else []
-        if dead_ends or any(decision.affects for decision in decisions):
+        if dead_ends or any(decision.scope for decision in decisions):
             from sessionloop.reports.overview.next_files import list_next_files, select_dead_ends
 
             files = list_next_files(project, handoff)

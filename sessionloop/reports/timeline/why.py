@@ -2,18 +2,16 @@
 
 import posixpath
 import re
-from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 from sessionloop.base.core import background, text
 from sessionloop.base.core.errors import BadInput, Failure
-from sessionloop.base.formats import globs
 from sessionloop.records.journal.dead_ends import DeadEnd
 from sessionloop.records.journal.file import JournalEntry, locate_journal
-from sessionloop.records.ledger.decision import Decision, DecisionStatus
-from sessionloop.records.ledger.query import list_decisions, locate_in_repo
+from sessionloop.records.ledger.decision import Decision
+from sessionloop.records.ledger.query import list_decisions, locate_in_repo, select_touched
 from sessionloop.records.pending.entries import read_all_entries, read_dead_ends
 from sessionloop.repo.git import diffs, parents, path_history, quoting, refs, settings
 from sessionloop.repo.git.path_history import PathCommit, PathHistory, is_within
@@ -65,7 +63,9 @@ def explain_path(project: Project, typed: str) -> Explanation:
     # Those of one second keep their order, which has the oldest first too.
     entries.sort(key=lambda entry: entry.seconds)
     history = wait_for_history()
-    governing = _select_governing(chains, {shown, *history.files, *history.former_names})
+    governing = list(
+        reversed(select_touched(chains.names.decisions, [shown, *history.files, *history.former_names]))
+    )
     mentioning = _select_mentioning(chains, [path, *history.former_names], governing)
     names = (shown, *history.former_names)
     dead_ends = [each for each in read_dead_ends(project) if not path or any(map(each.concerns, names))]
@@ -143,20 +143,6 @@ def _list_wraps(
         WrapOnPath(describe_wrap(wrap.entry), sorted(wrap.commits, key=lambda commit: order[commit.id]))
         for wrap in reversed(wraps)
     ]
-
-
-def _select_governing(chains: Chains, paths: Collection[str]) -> list[Decision]:
-    """A decision that names no files governs those of the ones that it superseded."""
-    decisions = chains.names.decisions
-    radii = {decision.affects for decision in decisions if decision.affects}
-    touched = {radius for radius in radii if any(globs.matches(path, radius) for path in paths)}
-    governing = set()
-    for decision in decisions:
-        if decision.affects in touched:
-            governing.add(id(decision))
-            if decision.status is DecisionStatus.SUPERSEDED:
-                governing.update(id(heir) for heir in chains.trace_forward(decision) if not heir.affects)
-    return [decision for decision in reversed(decisions) if id(decision) in governing and decision.is_active]
 
 
 def _select_mentioning(chains: Chains, names: list[str], governing: list[Decision]) -> list[Decision]:

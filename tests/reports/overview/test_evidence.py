@@ -249,3 +249,11 @@ def test_a_quiet_days_drift_is_the_last_line_and_nothing_is_said_twice(repo, rem
     assert lines[0] == "Next: Write the manual"
     assert [line for line in lines if "drift" in line.lower()] == lines[-1:]
     assert (screen.count("Parser works"), screen.count("My own work"), screen.count("Their work")) == (1, 0, 1)
+
+
+def test_a_successor_that_names_no_files_governs_those_of_its_predecessor(repo):
+    repo.ok("decide", "Keep invoices in SQLite", "--affects", "billing/**")
+    repo.ok("decide", "Keep invoices in MySQL", "--supersedes", "AD-001")
+    repo.ok("decide", "Keep invoices in Postgres", "--supersedes", "AD-002")
+    repo.ok("wrap", "--next", "Write billing/store.py")
+    assert [decision["id"] for decision in repo.json("catchup")["governing"]] == ["AD-003"]

@@ -110,7 +110,7 @@ def _build_sieve(project: WatchedProject, facts: FileFacts, settled: dict[str, s
     pieces = _group(
         (SEPARATOR.join(globs.list_literals(pattern)), fact.key)
         for fact in facts.decisions
-        for pattern in fact.decision.affects
+        for pattern in fact.decision.scope
         if not globs.is_exclusion(pattern)
     )
     notes = _group((fact.dead_end.text, fact.key) for fact in facts.dead_ends if not fact.dead_end.paths)
