@@ -1,5 +1,6 @@
 """Decisions that are still active, and that somebody should look at: rivals, and those whose files are gone."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ from sessionloop.base.secrets.scan import redact
 from sessionloop.records.ledger.decision import Decision, show_superseding
 from sessionloop.records.ledger.query import select_touched
 from sessionloop.records.ledger.references import DecisionIndex
+from sessionloop.repo.git import status
+from sessionloop.repo.project.project import Project
 
 # The time of a deletion that is later than every decision.
 NOW = float("inf")
@@ -51,6 +54,18 @@ def select_orphans(
         bereft += select_touched([decision], [path for path, time in deleted.items() if time >= made])
     governing = select_touched(bereft, list_files()) if bereft else ()
     return [decision for decision in bereft if decision not in governing]
+
+
+def warn_of_orphans(project: Project, touched: Sequence[Decision], changed: Sequence[str]) -> None:
+    """For the decisions that some `changed` files touch. Mostly each of those files is still there."""
+
+    def list_files() -> list[str]:
+        return [path for path in {*status.list_tracked(project.repo, []), *changed} if path not in deleted]
+
+    deleted = {path: math.inf for path in changed if touched and not project.exists(path)}
+    with project.best_effort():
+        for decision in select_orphans(touched, deleted, list_files):
+            project.warn("; ".join(describe_orphan(decision.name, decision)))
 
 
 def describe_orphan(name: str, decision: Decision) -> tuple[str, str]:

@@ -91,6 +91,10 @@ def catch_up(project: Project, *, verify: bool, fetch: bool = False, brief: bool
     written = _parse_written_time(handoff)
     resources = describe_open_resources(project)
     evidence = judge_evidence(project, report)
+    if touched := select_touched(report.ledger.decisions, since.files):
+        from sessionloop.records.ledger.upkeep import warn_of_orphans
+
+        warn_of_orphans(project, touched, since.files)
     memory: Memory = {}
     if brief:
         memory = recall_for_session_start(project)
@@ -101,7 +105,7 @@ def catch_up(project: Project, *, verify: bool, fetch: bool = False, brief: bool
         written=written,
         draft=join_requests(waiting.drafts).notes if waiting.drafts else None,
         since=since,
-        touched=select_touched(report.ledger.decisions, since.files),
+        touched=touched,
         resources=resources,
         evidence=evidence,
         governing=governing,

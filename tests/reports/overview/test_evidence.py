@@ -257,3 +257,23 @@ def test_a_successor_that_names_no_files_governs_those_of_its_predecessor(repo):
     repo.ok("decide", "Keep invoices in Postgres", "--supersedes", "AD-002")
     repo.ok("wrap", "--next", "Write billing/store.py")
     assert [decision["id"] for decision in repo.json("catchup")["governing"]] == ["AD-003"]
+
+
+@pytest.mark.parametrize("command", ["wrap", "catchup"])
+def test_a_scope_that_has_lost_its_last_file_is_named(repo, command):
+    repo.commit("Handlers", {"handlers/users.py": "x = 1\n", "handlers/orders.py": "y = 1\n"})
+    repo.ok("decide", "No SQL in handlers", "--affects", "handlers/**")
+    repo.ok("wrap", "--commit")
+    repo.git("rm", "-q", "handlers/orders.py")
+    assert "no longer matches" not in repo.ok(command).stderr
+    repo.git("mv", "handlers", "api")
+    assert "handlers/**, which no longer matches any file" in repo.ok(command).stderr
+
+
+def test_failing_evidence_names_the_test(repo):
+    repo.write(
+        "test_a.py",
+        "import unittest\nclass T(unittest.TestCase):\n    def test_vat(self):\n        self.assertEqual(1, 2)\n",
+    )
+    repo.ok("wrap", "--passes", "python -m unittest")
+    assert "FAIL: test_vat" in repo.ok("catchup", "--no-verify").stdout

@@ -48,7 +48,7 @@ def _describe_result(result: CheckResult, baseline: Baseline | None) -> Result:
     row = judge_result(result, baseline)
     if not row.has_failed:
         return Result(result.check.key, passed=True)
-    output = text.shorten(mask_output(row.now or ""), _LONGEST_OUTPUT)
+    output = text.shorten(mask_output(row.now or "").replace("\n", " | "), _LONGEST_OUTPUT)
     return Result(result.check.key, False, output, accepted=row.verdict is Verdict.EXPECTED)
 
 

@@ -149,6 +149,10 @@ def _sync_after_checkpoint(project: Project, plan: CheckpointPlan) -> None:
 
 def _report_wrap(project: Project, plan: WrapPlan, failures: tuple[str, ...]) -> Saved:
     decisions = find_governing(project, plan.changed_files)
+    if decisions:
+        from sessionloop.records.ledger.upkeep import warn_of_orphans
+
+        warn_of_orphans(project, decisions, plan.changed_files)
     session = plan.already_archived
     if plan.follow_ups.session and not failures:
         session = plan.follow_ups.session
