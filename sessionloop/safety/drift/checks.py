@@ -27,7 +27,10 @@ _MOST_TIMES = 20
 _MOST_TELLING_LINES = 3
 _TELLS_OF_FAILURE = r"(?i)fail|error|fatal|panic|exception|assert|denied|refused|could not|cannot|not found|not ok"
 # Rules, a traceback's lines of code, and what a task runner adds after its tool has spoken.
-_SAYS_NOTHING = r"^\W*$|^make(?:\[\d+\])?: |^npm (?:ERR!|error) |^error Command failed|ELIFECYCLE|^\s+(?:at \S|(?:self\.)?assert)"
+_SAYS_NOTHING = (
+    r"^\W*$|^make(?:\[\d+\])?: |^npm (?:ERR!|error) |^error Command failed|ELIFECYCLE"
+    r"|^\s+(?:at \S|(?:self\.)?assert)"
+)
 _HASH_ROUNDS = 100_000
 _HASH_DIGITS = 5
 _NUMBER = r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:[eE][-+]?\d+)?"
