@@ -118,6 +118,19 @@ KEYS = {
         "`catchup`",
         "The decisions that govern the files in the next steps; `{text, paths, entry, time}`.",
     ),
+    "sent": (
+        "`--send`",
+        "`{branch, remote, commits, files, left}`. `left` says why each other file stayed behind.",
+    ),
+    "taken": ("`take`", "`{branch, author, time, new, files, left, conflicts, away}`"),
+    "waiting": (
+        "`catchup`, `status`, `take`",
+        "Sent work: `{branch, author, time, remote, task, next, blockers, files}`.",
+    ),
+    "newer": (
+        "`catchup`",
+        "Null, or `{author, time, task, next, blockers, command}` of a later handoff elsewhere.",
+    ),
     "only_here": ("`wrap`", "`{commits, files}` that no remote has. Left out if there is no remote."),
     "decisions, touched, similar": (
         "`decisions`, `why`, `catchup`, stops, `decide`",
@@ -189,7 +202,7 @@ def described(shape):
 def settings(shape):
     rows = (
         [
-            f"`{name}`" + " (user only)" * field.user_only,
+            f"`{name}`" + " (user only)" * field.user_only + " (user or private)" * field.personal,
             described(kind),
             f"`{default}`" if isinstance(default := shape._field_defaults[name], str | int) and default else "",
             field.doc,

@@ -57,6 +57,8 @@ class Field(NamedTuple):
     check: Callable[[Any, Any, SourceLocation], None] | None = None
     is_short_form: bool = False
     user_only: bool = False
+    # It counts in the user's and in the private config, and never in the repo's.
+    personal: bool = False
     key: str = ""
     is_data: bool = True
 

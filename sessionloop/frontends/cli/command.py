@@ -118,4 +118,5 @@ def _open_project(*, needs_repo: bool, dry_run: bool) -> Project:
         return Project(discover.make_placeholder(), dry_run=dry_run)
     project = Project(repo, folder=Path.cwd(), dry_run=dry_run)
     project.progress = terminal.show_progress
+    project.is_attended = terminal.is_terminal(sys.stdin) and terminal.is_terminal(sys.stderr)
     return project

@@ -29,6 +29,7 @@ GROUPS = {
         "why": "See the decisions and the wraps behind a file.",
         "decisions": "List and search the decisions, or show one whole.",
         "resume": "List the parked tasks, take one up, or close it.",
+        "take": "Continue from work that was sent from another clone.",
         "restore": "Bring back uncommitted work and notes that were lost.",
         "collect": "Move a team's merged notes into the shared files.",
         "memory": "Show what past sessions learned.",

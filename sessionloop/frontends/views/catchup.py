@@ -20,6 +20,7 @@ from sessionloop.frontends.views.surroundings import (
     render_starting_point,
 )
 from sessionloop.frontends.views.unattended import describe_unattended_work
+from sessionloop.frontends.views.waiting import render_newer, render_waiting
 from sessionloop.records.handoff.model import Handoff, HandoffFile, Problem, Status
 from sessionloop.records.ledger.decision import Decision
 from sessionloop.records.notes.model import Notes
@@ -45,6 +46,7 @@ def render_catchup(result: Catchup, *, brief: bool) -> Reply:
 
 def _render_screen(result: Catchup, *, brief: bool) -> str:
     return join_paragraphs(
+        render_newer(result.newer),
         render_alarms(result),
         render_action(result),
         render_context(result, brief=brief),
@@ -56,6 +58,9 @@ def _render_screen(result: Catchup, *, brief: bool) -> str:
 def render_action(result: Catchup) -> str:
     """What to do first, and what stands in the way."""
     handoff = result.handoff
+    if result.newer and result.newer.replaces:
+        handoff = handoff._replace(next=(), tasks=(), blockers=())
+    sent = [one for one in result.sent if not (result.newer and one.parcel.id == result.newer.parcel)]
     later = [f"{number}. {step}" for number, step in enumerate(handoff.steps[1:], 2)]
     return join_lines(
         describe_landing(result.surroundings),
@@ -72,9 +77,10 @@ def render_action(result: Catchup) -> str:
         _describe_foreign_sources(result.report.handoff_file),
         _render_unusual_status(handoff),
         _render_overrides(handoff),
-        _render_waiting(result),
+        _describe_saved_stops(result),
         render_notices(result.report, most=4),
         describe_overlaps(result.surroundings),
+        render_waiting(sent, most=3),
         _render_draft(result.draft),
     )
 
@@ -123,7 +129,7 @@ def _render_overrides(handoff: Handoff) -> str:
     return render_section("The last wrap overrode", _shorten_rows(handoff.state.forced.findings.values()), 3)
 
 
-def _render_waiting(result: Catchup) -> str:
+def _describe_saved_stops(result: Catchup) -> str:
     if not result.waited_for:
         return ""
     return (
@@ -282,7 +288,7 @@ def describe_handoff_age(result: Catchup) -> str:
     handoff_file = result.report.handoff_file
     state = result.handoff.state
     if handoff_file.source is None and state is None:
-        if result.surroundings.context or result.surroundings.elsewhere:
+        if result.surroundings.context or result.surroundings.elsewhere or result.newer:
             return "Handoff: none yet here; `sessionloop wrap` writes one"
         return "Handoff: none yet; `sessionloop wrap` writes one"
     if state is None or result.written is None:

@@ -9,6 +9,7 @@ from sessionloop.frontends.views.drift import drift_to_json
 from sessionloop.frontends.views.stops import parked_tracks_to_json
 from sessionloop.frontends.views.surroundings import surroundings_to_json
 from sessionloop.frontends.views.unattended import describe_unattended_work
+from sessionloop.frontends.views.waiting import newer_to_json, waiting_to_json
 from sessionloop.records.handoff.model import Handoff
 from sessionloop.reports.overview.catchup import Catchup
 
@@ -41,6 +42,8 @@ def catchup_to_json(result: Catchup) -> dict[str, Any]:
         "decisions": [decision_to_json(decision) for decision in ledger.decisions[-_RECENT_DECISIONS:]],
         "touched": [decision_to_json(decision) for decision in result.touched],
         "evidence": [one._asdict() for one in result.evidence],
+        "newer": newer_to_json(result.newer),
+        "waiting": list(map(waiting_to_json, result.sent)),
         "governing": [decision_to_json(decision) for decision in result.governing],
         "dead_ends": [dead_end._asdict() for dead_end in result.dead_ends],
         "journal": [entry.heading for entry in result.journal],

@@ -12,6 +12,7 @@ from sessionloop.frontends.views.rows import (
     overlap_to_json,
     row_to_json,
 )
+from sessionloop.frontends.views.waiting import render_waiting, waiting_to_json
 from sessionloop.records.deploys.model import Deploy
 from sessionloop.records.handoff.model import Handoff
 from sessionloop.repo.git import quoting
@@ -28,10 +29,14 @@ def render_board(project: Project, board: Board) -> Reply:
     message = join_paragraphs(
         rows or "No branch has a handoff of its own, and no worktree has uncommitted work.",
         render_section("Changed in more than one place", overlaps, _MOST_OVERLAPS, "--json lists them"),
+        render_waiting(board.sent),
         render_section("Live", map(_describe_live, board.live)),
     )
     data = {"branches": list(map(row_to_json, board.rows)), "overlaps": list(map(overlap_to_json, board.overlaps))}
-    return Reply(message, data | {"deploys": list(map(_live_to_json, board.live))})
+    return Reply(
+        message,
+        data | {"deploys": list(map(_live_to_json, board.live)), "waiting": list(map(waiting_to_json, board.sent))},
+    )
 
 
 def render_all_repos(result: AllRepos) -> Reply:

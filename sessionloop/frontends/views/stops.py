@@ -46,7 +46,7 @@ def add_commit(reply: Reply, commit: str | None) -> Reply:
 
 
 def add_failure(reply: Reply, failure: Failure) -> Reply:
-    """A saved wrap's reply, when the editor or the commit failed after it."""
+    """A saved wrap's reply, when the editor, the commit or the sending failed after it."""
     return render_failure(failure)._replace(text=reply.text, data=reply.data)
 
 

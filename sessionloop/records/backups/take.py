@@ -73,6 +73,27 @@ def take_if_changed(project: Project, request: BackupRequest, holds_secret: Secr
     return _finish_backup(project, request, saver, work.unlisted)
 
 
+def save_for_sending(
+    project: Project, snapshot: Snapshot, notes: Sequence[Change], holds_secret: SecretTest
+) -> tuple[Saver, list[str]]:
+    """The `notes` and the work in the store, with no manifest, and the paths that were not even tried.
+
+    Those are inside a submodule, or past the limit. The caller holds the lock.
+    """
+    work = _list_work(project, BackupRequest(BackupKind.STOP, snapshot)).listed
+    listed = [
+        change
+        for change, repo in work
+        if repo is project.repo and not change.path.endswith("/") and change.path not in snapshot.submodules
+    ]
+    saver = Saver(project, snapshot, folders.prepare_folder(project), holds_secret)
+    saver.save_work([(change, project.repo) for change in (*notes, *listed)])
+    all_paths = [
+        change.path for change in (*list_uncommitted_work(project, snapshot), *(change for change, _ in work))
+    ]
+    return saver, sorted(set(all_paths) - {change.path for change in listed})
+
+
 def _finish_backup(project: Project, request: BackupRequest, saver: Saver, unlisted: int) -> Backup:
     """Add our records to the saved work, and write the manifest."""
     snapshot = request.snapshot

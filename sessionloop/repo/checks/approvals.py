@@ -135,6 +135,14 @@ def _search_history(project: Project, checked_out: set[str], approvals: _Approva
     return provenance.find_strangers(checked_out, vouched)
 
 
+def vouch_for(project: Project, head: str) -> None:
+    """For work that was sent to the project's own remote, where it is on no branch."""
+    with project.lock():
+        approvals = _read_approvals(project)
+        own_heads = approvals.own_heads | {read_branch(project) or "": head}
+        _write_approvals(project, approvals._replace(own_heads=own_heads))
+
+
 def _remember_own_head(project: Project, head: str) -> None:
     approvals = _read_approvals(project)
     names = list_branch_names(project)

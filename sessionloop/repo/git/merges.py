@@ -39,3 +39,20 @@ def read_conflict_sides(repo: Repo, path: str) -> list[bytes | None]:
     for stage, blob in blob_by_stage.items():
         sides[stage] = b"".join(blobs.stream_blob(repo, blob))
     return list(sides.values())
+
+
+def merge_bytes(repo: Repo, base: bytes, ours: bytes, theirs: bytes) -> tuple[bytes, bool]:
+    """The same for text files in any encoding. If git has checked ours out with CRLF, the result has that too."""
+    is_crlf = ours.count(b"\r\n") == ours.count(b"\n") > 0
+    sides = [data.replace(b"\r\n", b"\n") if is_crlf else data for data in (base, ours, theirs)]
+    # Latin-1 carries any bytes through unchanged.
+    merged, is_clean = merge_text(repo, *(data.decode("latin-1") for data in sides))
+    return (merged.replace("\n", "\r\n") if is_crlf else merged).encode("latin-1"), is_clean
+
+
+def make_merge_commit(repo: Repo, ours: str, theirs: str, message: str) -> str | None:
+    """It moves no ref and touches no file. None if the two conflict, or if git is older than 2.38."""
+    tree = program.ask(repo, "merge-tree", "--write-tree", ours, theirs)
+    if tree is None:
+        return None
+    return program.run(repo, "commit-tree", "-p", ours, "-p", theirs, "-m", message, tree).decode().strip()

@@ -124,7 +124,23 @@ def start(
         environment["GIT_ALLOC_LIMIT"] = str(most_bytes)
     if index:
         environment["GIT_INDEX_FILE"] = str(index)
-    return _spawn(repo, [*settings, *args], environment, has_input=has_input, keeps_errors=keeps_errors)
+    errors = subprocess.PIPE if keeps_errors else subprocess.DEVNULL
+    return _spawn(repo, [*settings, *args], environment, has_input=has_input, errors=errors)
+
+
+def start_talking(repo: Repo, args: Sequence[str], *, attended: bool) -> Child:
+    """Start a git command that uses a remote. If `attended`, it may show progress and ask for a password.
+
+    Otherwise it has no terminal, on which git, ssh or a credential helper could wait for an answer.
+    """
+    environment = programs.restrict_search(build_clean_environment(), repo.root)
+    environment.pop("GIT_NO_LAZY_FETCH", None)
+    if not attended:
+        environment |= _READING_VARIABLES | {"SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never"}
+    errors = None if attended else subprocess.PIPE
+    return _spawn(
+        repo, [*_READING_SETTINGS, *args], environment, has_input=True, errors=errors, detached=not attended
+    )
 
 
 def finish(child: Child, stdin: bytes | None = None, *, ok: Sequence[int] = (0,)) -> bytes:
@@ -203,7 +219,8 @@ def _spawn(
     environment: dict[str, str],
     *,
     has_input: bool = False,
-    keeps_errors: bool = True,
+    errors: int | None = subprocess.PIPE,
+    detached: bool = False,
 ) -> Child:
     if repo.explicit:
         environment = environment | {"GIT_DIR": str(repo.git_dir), "GIT_WORK_TREE": str(repo.root)}
@@ -220,7 +237,8 @@ def _spawn(
             env=environment,
             stdin=stdin,
             stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE if keeps_errors else subprocess.DEVNULL,
+            stderr=errors,
+            start_new_session=detached,
         )
     except OSError as error:
         raise Failure(f"could not run git: {error.strerror}", "install git and put it on PATH") from error

@@ -112,6 +112,13 @@ class Config(NamedTuple):
     share_deploys: Annotated[
         bool, Field("Keep the targets' deploy log on the trunk's remote too, for teammates and CI.")
     ] = False
+    send: Annotated[
+        bool,
+        Field("Have every `wrap` and `checkpoint` [send the work](sending.md), as `--send` does.", personal=True),
+    ] = False
+    send_to: Annotated[
+        str, Field("The remote, by name or URL, that sent work goes to and is taken from.", personal=True)
+    ] = ""
     mode: Annotated[
         Literal["careful", "auto"],
         Field("When a goal is achieved, an agent offers a wrap (`careful`) or makes one (`auto`)."),
@@ -156,9 +163,10 @@ def _add_settings(project: "Project", config: Config, shown_path: str, read: _Re
     """Settings that count only in the user's config get a warning."""
     repo_settings = _load_settings(project, shown_path, read)
     overrides = {}
-    user_only = [name for name, _, field in schema.list_declarations(Config).values() if field.user_only]
+    fields = {name: field for name, _, field in schema.list_declarations(Config).values()}
     for name in repo_settings:
-        if name in user_only:
+        field = fields.get(name, Field())
+        if field.user_only or (field.personal and shown_path == CONFIG_PATH):
             project.warn(f"{shown_path}: `{name}` counts only in {user_dirs.user_config()}; ignored")
         elif isinstance(repo_settings[name], dict):
             # Rules, checks, gates and targets are merged by name.

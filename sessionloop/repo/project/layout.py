@@ -3,6 +3,8 @@
 from enum import StrEnum
 
 PENDING_FOLDER = ".sessionloop/pending"
+# In git's common folder.
+SENT_FOLDER = "sessionloop/sent"
 
 
 class Layout(StrEnum):

@@ -52,6 +52,8 @@ class Project:
         self.warnings: list[str] = []
         self.may_start_git = True
         self.may_run_commands = True
+        # Whether a person at a terminal can watch git's progress, and type a password.
+        self.is_attended = False
         # If any are named, the only branches are theirs, and there is no worktree to tell of.
         self.only_remotes: tuple[str, ...] = ()
         self.tolerates_faults = False
@@ -134,6 +136,16 @@ class Project:
         there.tolerate_faults()
         there.warnings = self.warnings
         return there
+
+    def reopen(self) -> "Project":
+        """The same worktree after a checkout, with nothing read yet. The lock, warnings and writes are shared."""
+        fresh = Project(self.repo, folder=self.folder, dry_run=self.writer.dry_run)
+        fresh.tolerate_faults()
+        fresh.warnings = self.warnings
+        fresh.writer.paths = self.writer.paths
+        fresh.is_attended = self.is_attended
+        fresh._is_locked = self._is_locked
+        return fresh
 
     def expect_long_reading(self) -> None:
         """Importing pygit2 is quicker than starting git for each of many branches."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sessionloop.base.core.errors import Failure
 from sessionloop.records.deploys import log
@@ -15,6 +15,10 @@ from sessionloop.repo.project.trunk import list_branch_tips, list_trunk_heads
 from sessionloop.reports.board.line_of_work import LineOfWork, list_lines, read_seconds
 from sessionloop.reports.board.overlaps import Overlap, list_overlaps
 from sessionloop.reports.board.places import Place
+from sessionloop.reports.board.sent_work import list_sent_work
+
+if TYPE_CHECKING:
+    from sessionloop.records.sent.register import Waiting
 
 _MOST_TIPS_ASKED_ONE_BY_ONE = 10
 
@@ -39,6 +43,7 @@ class Board(NamedTuple):
     rows: list[BoardRow]
     overlaps: list[Overlap]
     live: list[Deploy] = []
+    sent: list["Waiting"] = []
 
 
 def read_board(project: Project, *, fetch: bool = False) -> Board:
@@ -48,6 +53,7 @@ def read_board(project: Project, *, fetch: bool = False) -> Board:
 
         fetch_or_warn(project)
         refresh(project)
+    sent = list_sent_work(project, fetch=fetch)
     live = []
     with project.best_effort():
         live = log.list_live(project)
@@ -61,7 +67,7 @@ def read_board(project: Project, *, fetch: bool = False) -> Board:
         with project.best_effort():
             if _has_row(line):
                 shown.append(line)
-    return Board(_drop_heirs(build_rows(project, shown)), list_overlaps(project, lines), live)
+    return Board(_drop_heirs(build_rows(project, shown)), list_overlaps(project, lines), live, sent)
 
 
 def fetch_or_warn(project: Project) -> None:

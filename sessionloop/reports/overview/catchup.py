@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sessionloop.base.core import clock, text
 from sessionloop.base.core.errors import Failure
@@ -24,12 +24,17 @@ from sessionloop.repo.git.commit_lines import list_signatures
 from sessionloop.repo.git.history import contains
 from sessionloop.repo.project import activity
 from sessionloop.repo.project.project import Project
+from sessionloop.reports.board.sent_work import list_sent_work
 from sessionloop.reports.overview.evidence import Evidence, judge_evidence
 from sessionloop.reports.overview.surroundings import Surroundings, survey_surroundings
 from sessionloop.safety.drift.compare import DriftReport, check_drift
 from sessionloop.safety.drift.verdict import Drift, Verdict
 from sessionloop.stops.unattended.context_file import CONTEXT_FILE, ContextEntry, read_context
 from sessionloop.stops.waiting import Waiting, join_requests, preview_handoff, read_waiting
+
+if TYPE_CHECKING:
+    from sessionloop.records.sent.register import Waiting as SentWork
+    from sessionloop.reports.overview.newer import NewerHandoff
 
 _STALE_AFTER = timedelta(days=14)
 _JOURNAL_ENTRIES = 3
@@ -67,6 +72,9 @@ class Catchup(NamedTuple):
     # Where the handoff really is, if there is one.
     path: str
     uncommitted: tuple[str, ...]
+    newer: "NewerHandoff | None"
+    # The sent work that waits.
+    sent: tuple["SentWork", ...]
 
     @property
     def is_stale(self) -> bool:
@@ -90,6 +98,7 @@ def catch_up(project: Project, *, verify: bool, fetch: bool = False, brief: bool
     governing, dead_ends = _survey_next_files(project, handoff, report.ledger.decisions, journal)
     written = _parse_written_time(handoff)
     resources = describe_open_resources(project)
+    newer, sent = _look_elsewhere(project, report, fetch=fetch)
     evidence = judge_evidence(project, report)
     if touched := select_touched(report.ledger.decisions, since.files):
         from sessionloop.records.ledger.upkeep import warn_of_orphans
@@ -116,7 +125,21 @@ def catch_up(project: Project, *, verify: bool, fetch: bool = False, brief: bool
         surroundings=survey_surroundings(project, report.handoff_file, report.snapshot),
         uncommitted=tuple(quoting.quote(change.path) for change in list_uncommitted_work(project, report.snapshot)),
         path=project.show_path(report.handoff_file.path),
+        newer=newer,
+        sent=sent,
     )
+
+
+def _look_elsewhere(
+    project: Project, report: DriftReport, *, fetch: bool
+) -> tuple["NewerHandoff | None", tuple["SentWork", ...]]:
+    upstream = report.snapshot.upstream
+    sent = list_sent_work(project, fetch=fetch)
+    if not (sent or (upstream and upstream.behind)):
+        return None, ()
+    from sessionloop.reports.overview.newer import find_newer_handoff
+
+    return find_newer_handoff(project, report.handoff_file, report.snapshot, sent), tuple(sent)
 
 
 def _survey_next_files(

@@ -31,7 +31,7 @@ def check_push(project: Project, remote: str, requested: Sequence[RefUpdate]) ->
     in_commits: tuple[Finding, ...] = ()
     if updates:
         with open_true_history(project.repo) as history:
-            remote_tips += _list_fetched_cuts(project, history, updates, remote_tips)
+            remote_tips += list_fetched_cuts(project, history, updates, remote_tips)
             push = scan_commits(history, updates, remote_tips)._replace(requested=requested)
         if scan:
             push = push._replace(snapshot=scan.snapshot)
@@ -67,7 +67,7 @@ def _resolve_updates(updates: Sequence[RefUpdate], commits: dict[str, str]) -> l
     ]
 
 
-def _list_fetched_cuts(
+def list_fetched_cuts(
     project: Project, history: TrueHistory, updates: list[RefUpdate], remote_tips: list[str]
 ) -> list[str]:
     """The outgoing commits at which a shallow clone ends, if no other remote is known to be their source.

@@ -153,13 +153,8 @@ def _merge_with_commits(project: Project, saved: SavedFile, write: Write, curren
     versions = [data for data in (base, current.data, write.data) if data and b"\0" not in data]
     if saved.is_link or len(versions) < 3:
         return None
-    # Git may have checked the file out with CRLF, and Latin-1 carries any bytes through unchanged.
-    is_crlf = versions[1].count(b"\r\n") == versions[1].count(b"\n") > 0
-    sides = [data.replace(b"\r\n", b"\n") if is_crlf else data for data in versions]
-    merged, is_clean = merges.merge_text(project.repo, *(data.decode("latin-1") for data in sides))
-    if not is_clean:
-        return None
-    return (merged.replace("\n", "\r\n") if is_crlf else merged).encode("latin-1")
+    merged, is_clean = merges.merge_bytes(project.repo, *versions)
+    return merged if is_clean else None
 
 
 def _is_base(current: Current, saved: SavedFile) -> bool:

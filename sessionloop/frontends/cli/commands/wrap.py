@@ -8,6 +8,7 @@ from sessionloop.base.core.errors import BadInput, Failure
 from sessionloop.frontends.cli.command import command, offer_names, wants_json
 from sessionloop.frontends.cli.note_options import note_options, read_notes, transcript_option
 from sessionloop.frontends.cli.repeats import prose_option
+from sessionloop.frontends.cli.sending import send_if_asked, send_option
 from sessionloop.frontends.views.reply import Reply
 from sessionloop.frontends.views.stops import add_commit, add_failure, render_stop
 from sessionloop.records.notes.model import StopRequest
@@ -33,6 +34,7 @@ from sessionloop.stops.stopping.wrap import wrap
 @click.option("--force", is_flag=True, help="Stop even if it is unsafe, and record what was wrong.")
 @prose_option("--reason", help="Why the wrap is forced.")
 @click.option("--commit", is_flag=True, help="Commit sessionloop's files, and nothing else.")
+@send_option
 @click.option("--edit", is_flag=True, help="Open the handoff in your editor once it is saved.")
 @click.option(
     "--drop-check",
@@ -57,6 +59,7 @@ def main(
     force: bool,
     reason: str,
     commit: bool,
+    send: bool | None,
     edit: bool,
     drop_checks: tuple[str, ...],
     emergency: str,
@@ -71,14 +74,14 @@ def main(
     """
     request = StopRequest(read_notes(project, **given), complete, incomplete, drop_checks)
     if deferred:
-        if not transcript or not request.is_empty or commit or edit:
+        if not transcript or not request.is_empty or commit or edit or send:
             raise BadInput("--deferred takes --transcript FILE, and nothing else", "for notes, use a plain wrap")
         return _wrap_deferred(project, transcript)
     result = wrap(project, request, WrapOptions(force, reason, emergency, transcript))
     reply = render_stop(project, result)
-    if reply.code or project.writer.dry_run:
-        return reply
-    return _edit_and_commit(project, reply, edit=edit, commit=commit)
+    if not (reply.code or project.writer.dry_run):
+        reply = _edit_and_commit(project, reply, edit=edit, commit=commit)
+    return reply if reply.code else send_if_asked(project, reply, send)
 
 
 def _wrap_deferred(project: Project, transcript: str) -> Reply:

@@ -8,7 +8,9 @@ from sessionloop.frontends.triggers.agent.once import claim_start, lock_conversa
 from sessionloop.frontends.triggers.agent.protocol import HookCall, cut_to_size
 from sessionloop.frontends.views.catchup import render_action, render_context
 from sessionloop.frontends.views.catchup_checks import render_alarms, render_quiet_drift
+from sessionloop.frontends.views.columns import join_lines
 from sessionloop.frontends.views.memory import render_memory_block
+from sessionloop.frontends.views.waiting import render_newer
 from sessionloop.records.handoff.adoption import is_adopted
 from sessionloop.repo.project import activity
 from sessionloop.repo.project.project import Project
@@ -57,13 +59,15 @@ def build_start_context(project: Project, call: HookCall, *, has_waiting_wraps: 
     has_records = any(
         (result.report.handoff_file.source, result.draft, result.waited_for, result.unattended, memory)
     )
-    has_neighbours = result.surroundings.context or result.surroundings.elsewhere or result.handoff.threads
+    has_neighbours = (
+        result.surroundings.context or result.surroundings.elsewhere or result.handoff.threads or result.newer
+    )
     if not (has_records or has_neighbours or result.report.drift or has_waiting_wraps):
         if is_adopted(project):
             return f"sessionloop holds no handoff for this repo yet. {_WRAP_ADVICE}"
         return ""
     paragraphs = [_OPENING, _WRAP_ADVICE]
-    if alarms := render_alarms(result):
+    if alarms := join_lines(render_newer(result.newer), render_alarms(result)):
         paragraphs.append(cut_to_size(call.quote_notes(alarms), _DRIFT_BYTES))
     for part in (render_action(result), render_context(result, brief=True), memory, render_quiet_drift(result)):
         if part:

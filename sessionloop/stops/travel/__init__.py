@@ -1,0 +1,1 @@
+"""Work that travels: `--send`, `take`, and what waits on the remote."""
