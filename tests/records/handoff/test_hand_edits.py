@@ -88,7 +88,9 @@ def test_any_line_typed_anywhere_is_found_after_a_wrap(full, stop):
         assert wanted in records(full) or escaping.escape(wanted) in records(full), (
             f"{typed!r} above line {place + 1}"
         )
-        assert "- No key" in full.read(HANDOFF), f"{typed!r} above line {place + 1}"
+        # A blocker is parked with its task.
+        kept = full.ok("open-loops").stdout if stop == "another task" else full.read(HANDOFF)
+        assert "No key" in kept, f"{typed!r} above line {place + 1}"
 
 
 def test_a_fence_a_comment_and_a_sub_heading_are_no_steps_and_stay_in_place(full):

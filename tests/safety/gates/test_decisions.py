@@ -44,7 +44,7 @@ def test_a_broken_decision_is_refused_until_it_is_superseded(hooked, layout):
     assert "these changes touch" not in result.output
     assert hooked.run("sh", "-c", advice).exit_code == 0
     hooked.commit("Change our mind")
-    assert push(hooked, "-q").output == ""
+    assert_pushed(push(hooked), "these changes touch", "TITLE")
 
 
 def test_drift_gives_the_same_reason_and_advice(hooked):
