@@ -27,6 +27,7 @@ FLOWS = (
     "open-loops",
     "compact-check",
     "resume",
+    "travel",
     "close",
     "goal",
 )

@@ -259,6 +259,32 @@ def backups(scratch):
     )
 
 
+class PlainPush(EditingRun):
+    """The edits are committed first, which is not timed."""
+
+    def once(self):
+        EditingRun(self.folder, "git commit -qam Work").once()
+        return Run(*self).once()
+
+
+def sending(scratch):
+    """Against the same wrap that sends nothing, and a push of the same edits. The remote is a local folder."""
+    sender, wrapper, gated, ungated = (in_use(scratch, f"sending{number}", 100, 50) for number in range(4))
+    (took, wrap, *pushes, bare), peak = measure(
+        EditingRun(sender, "sessionloop wrap -m {n} --send"),
+        EditingRun(wrapper, "sessionloop wrap -m {n}"),
+        PlainPush(gated, "git push -q"),
+        PlainPush(ungated, "git push -q --no-verify"),
+        Run(sender, "python -I -c pass"),
+    )
+    with_gate, without = (f"{wrap + 2 * push:.0f} ms: {judge(took <= wrap + 2 * push)}" for push in pushes)
+    print(
+        f"| `wrap --send`, 20 dirty files | {took:.0f} | {took / bare:.1f} | {peak:.0f} | "
+        f"1 `wrap` + 2 `git push`: with the push gate {with_gate}; with no hook {without} |",
+        flush=True,
+    )
+
+
 class CommittingRun(Run):
     """A commit comes before each run, and is not timed."""
 
@@ -512,6 +538,7 @@ if __name__ == "__main__":
             daily,
             small,
             backups,
+            sending,
             crowd,
             turns,
             edits,

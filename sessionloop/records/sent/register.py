@@ -5,8 +5,9 @@ import platform
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from datetime import timedelta
+from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from sessionloop.base.core import clock, files, text
 from sessionloop.base.core.errors import Failure
@@ -119,8 +120,14 @@ def _read(project: Project, name: str, shape: type[T]) -> list[T]:
     """Without it, `take` only knows less, and so refuses more."""
     with suppress(Failure, ValueError, LookupError, TypeError, RecursionError):
         if (data := files.read(_locate(project, name))) and (values := json.loads(data))["version"] == VERSION:
-            return [schema.from_data(shape, item, name, strict=False) for item in values["items"]]
+            return [cast(T, _parse(json.dumps(item), cast(Any, shape))) for item in values["items"]]
     return []
+
+
+@lru_cache(256)
+def _parse(item: str, shape: Any) -> object:
+    """One send reads the same long lists five times."""
+    return schema.from_data(shape, json.loads(item), "it", strict=False)
 
 
 def _write(project: Project, name: str, items: Iterable[object]) -> None:

@@ -3,8 +3,11 @@ import shlex
 
 import pytest
 
+from sessionloop.records.sent import register
+from sessionloop.repo.git import discover
+from sessionloop.repo.project.project import Project
 from tests.stops.travel.machines import LINES, list_sent, read_state
-from tests.support import fake_github_token, on_a_terminal
+from tests.support import ROOT, fake_github_token, on_a_terminal
 
 
 def paste(clone, text):
@@ -313,3 +316,25 @@ def test_git_may_ask_for_a_password_only_on_a_terminal(pair, remote, tmp_path):
 
     laptop.git("remote", "set-url", "origin", str(remote.path))
     assert "Writing objects" in on_a_terminal(laptop, ["checkpoint", "--send"])
+
+
+def test_sent_work_of_format_1_opens_whole(repo, remote, at):
+    at("2026-03-04T09:00:00Z")
+    sample = ROOT / "tests/formats/sent-1"
+    blobs = [repo.git("hash-object", "-w", str(path)) for path in (sample / "contents").iterdir()]
+    tree = repo.run("git", "mktree", stdin="".join(f"100644 blob {id}\t{id}\n" for id in blobs)).stdout.strip()
+    commit = repo.git("commit-tree", "-p", "HEAD", "-F", str(sample / "message"), tree)
+    repo.git("push", "-q", "origin", f"{commit}:refs/sessionloop/work/sender/branch")
+    repo.write(".git/sessionloop/sent/exchanges.json", (sample / "exchanges.json").read_bytes())
+    [earlier] = register.read_exchanges(Project(discover.find(repo.path)))
+    assert earlier.parcel.headline.next == ("Round the tax",) and len(earlier.parcel.files) == 4
+
+    repo.ok("take")
+    assert (repo.read("app.py"), repo.git("show", ":app.py")) == ("unstaged = 2\n", "staged = 1")
+    assert repo.git("ls-files", "--stage", "bin").startswith("100755")
+    answer = repo.json("catchup")
+    assert (repo.git("branch", "--show-current"), answer["next"], answer["blockers"]) == (
+        "feature",
+        ["Round the tax"],
+        ["No rates"],
+    )
