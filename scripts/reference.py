@@ -71,17 +71,21 @@ KEYS = {
         "What is live: `{target, commit, author, time, command, dirty, outcome}`. `target` may be null.",
     ),
     "ran": ("`drift -- COMMAND`", "Whether the command ran. Its stdout goes to stderr."),
-    "handoff, time, stale, task, summary": ("`catchup`", "The handoff's path, time, staleness and prose."),
+    "handoff, time, author, stale, task, summary": (
+        "`catchup`",
+        "The handoff's path, time, author, staleness and prose. Here and below, an `author` is a name, or null "
+        "if it is not known.",
+    ),
     "draft, commits, journal, unattended, memory": ("`catchup`", "The other parts of its text output."),
     "landed, context": (
         "`catchup`",
-        "Whether the trunk has this handoff; without one, `{branch, status, task, next, blockers, time}` of the "
-        "one that the branch started from.",
+        "Whether the trunk has this handoff; without one, `{branch, status, task, next, blockers, time, author}` "
+        "of the one that the branch started from.",
     ),
     "branches, elsewhere": (
         "`status`; `catchup` with no handoff",
-        "`{name, worktree, status, task, next, blockers, time, ahead, behind, dirty}`, newest first. `dirty` "
-        "counts files.",
+        "`{name, worktree, status, task, next, blockers, time, author, ahead, behind, dirty}`, newest first. "
+        "`dirty` counts files.",
     ),
     "overlaps": (
         "`status`, `catchup`",
@@ -89,7 +93,7 @@ KEYS = {
     ),
     "repos, missing": (
         "`status --all`",
-        "`{path, branch, status, task, next, blockers, time}`; the paths that are gone.",
+        "`{path, branch, status, task, next, blockers, time, author}`; the paths that are gone.",
     ),
     "layout, suggestion": ("`init`, `resolve`", "The layout; a hint to use the team layout, or null."),
     "reading": (
@@ -140,18 +144,18 @@ KEYS = {
     ),
     "entries": (
         "`log`, `why`",
-        "`{kind, id, time, branch, title, text}`, newest first. `kind` is `wrap`, `decision`, `session`, "
+        "`{kind, id, time, branch, author, title, text}`, newest first. `kind` is `wrap`, `decision`, `session`, "
         "`deploy` or, in a search, `memory`. `time` "
         "is a day alone where no more is known. In `why`, each has its `why` note and its `commits` too.",
     ),
     "dead_ends": (
         "`why`",
-        "`{text, paths, entry, time}`, newest first. `entry` is the id of the journal entry that has it.",
+        "`{text, paths, entry, time, author}`, newest first. `entry` is the id of the journal entry that has it.",
     ),
     "mentions, other_commits, former_names": (
         "`why`",
-        "The other decisions that name the path; `{id, subject}` of the commits that no wrap covers; the names "
-        "that its files had before.",
+        "The other decisions that name the path; `{id, subject, author}` of the commits that no wrap covers; "
+        "the names that its files had before.",
     ),
     "loops, hidden": ("`open-loops`", "`{id, kind, text, score, path, line}`; how many markers are left out."),
     "closed": ("`open-loops --close`, `heartbeat`", "The loop; the ids of the sessions."),

@@ -94,6 +94,7 @@ The {words} was slow.
 
 - INCOMPLETE: 1 next step
 - main at {commit}, clean
+- Author: A
 
 Next steps:
 

@@ -12,7 +12,7 @@ from sessionloop.frontends.views.decisions import describe_decision
 from sessionloop.frontends.views.drift import render_notices
 from sessionloop.frontends.views.memory import render_memory_block
 from sessionloop.frontends.views.reply import Reply
-from sessionloop.frontends.views.rows import mark_status
+from sessionloop.frontends.views.rows import mark_status, shorten_author
 from sessionloop.frontends.views.surroundings import (
     describe_landing,
     describe_overlaps,
@@ -294,7 +294,8 @@ def describe_handoff_age(result: Catchup) -> str:
     if state is None or result.written is None:
         return f"Handoff: {result.path}, age unknown"
     place = state.branch or "a detached HEAD"
-    line = mark_status(state.status) + f", written {clock.describe_age(result.written)} on {place}"
+    author = f" by {shorten_author(state.author)}" if state.author else ""
+    line = mark_status(state.status) + f", written{author} {clock.describe_age(result.written)} on {place}"
     if result.is_stale:
         line += "; it is stale, so trust it less"
     return render_field("Handoff", line)

@@ -6,6 +6,7 @@ from sessionloop.base.formats import escaping, schema
 from sessionloop.frontends.views.columns import join_lines
 from sessionloop.frontends.views.decisions import decision_to_json
 from sessionloop.frontends.views.drift import drift_to_json
+from sessionloop.frontends.views.rows import get_author
 from sessionloop.frontends.views.stops import parked_tracks_to_json
 from sessionloop.frontends.views.surroundings import surroundings_to_json
 from sessionloop.frontends.views.unattended import describe_unattended_work
@@ -24,6 +25,7 @@ def catchup_to_json(result: Catchup) -> dict[str, Any]:
         "handoff": _get_handoff_path(result),
         "status": _get_status(result),
         "time": _format_written_time(result),
+        "author": get_author(handoff),
         "stale": result.is_stale,
         "task": handoff.task,
         "summary": escaping.unescape(handoff.summary),

@@ -1,5 +1,6 @@
 """The timeline of `log`, as text and as JSON."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from sessionloop.base.core import text
@@ -7,6 +8,7 @@ from sessionloop.frontends.views import marks
 from sessionloop.frontends.views.columns import indent, join_lines, measure_width, pad_cell
 from sessionloop.frontends.views.excerpts import list_excerpts, redact_all
 from sessionloop.frontends.views.reply import Reply
+from sessionloop.frontends.views.rows import shorten_author
 from sessionloop.reports.timeline import wrap_story
 from sessionloop.reports.timeline.entry import EntryKind, TimelineEntry, unescape_lines
 from sessionloop.reports.timeline.log import LogRequest
@@ -30,9 +32,8 @@ def render_log(entries: list[TimelineEntry], request: LogRequest, *, in_full: bo
         details = ["\n".join(lines) for lines in excerpts]
     else:
         details = [text.shorten(reason, _REASON_WIDTH) for reason in redact_all(list(map(_find_reason, entries)))]
-    name_widths = [measure_width(name_entry(entry)) for entry in entries]
-    width = max((width for width in name_widths if width <= _WIDEST_NAME), default=0)
-    rows = [_render_row(entry, width, detail) for entry, detail in zip(entries, details, strict=True)]
+    widths = _measure_column(entry.author for entry in entries), _measure_column(map(name_entry, entries))
+    rows = [_render_row(entry, *widths, detail) for entry, detail in zip(entries, details, strict=True)]
     return Reply(join_lines(*rows), is_paged=True, found=request.terms)
 
 
@@ -42,6 +43,7 @@ def entry_to_json(entry: TimelineEntry) -> dict[str, Any]:
         "id": entry.id,
         "time": entry.time,
         "branch": entry.branch,
+        "author": entry.author or None,
         "title": entry.title,
         "text": entry.text,
     }
@@ -54,12 +56,18 @@ def name_entry(entry: TimelineEntry) -> str:
     return entry.id or ""
 
 
-def _render_row(entry: TimelineEntry, name_width: int, detail: str) -> str:
+def _measure_column(cells: Iterable[str]) -> int:
+    """A long name widens no other row."""
+    return max((width for width in map(measure_width, set(cells)) if width <= _WIDEST_NAME), default=0)
+
+
+def _render_row(entry: TimelineEntry, author_width: int, name_width: int, detail: str) -> str:
     title = text.one_line(entry.title)
     if entry.decision and not entry.decision.is_active:
         title += f" ({entry.decision.status})"
     cells = [
         (entry.day or "undated").ljust(_DAY_WIDTH),
+        pad_cell(shorten_author(entry.author), author_width),
         marks.mark(marks.DOUBTFUL, entry.kind.ljust(_KIND_WIDTH)),
         pad_cell(name_entry(entry), name_width),
         title,
@@ -74,8 +82,8 @@ def _find_reason(entry: TimelineEntry) -> str:
 
 
 def _describe_emptiness(request: LogRequest) -> str:
-    if request == LogRequest():
+    if request._replace(all_branches=False) == LogRequest():
         return "Nothing is recorded yet. `wrap` and `decide` add to the log."
-    if request.branch is None:
-        return "No entry matches. Another branch's notes are read with --branch NAME."
+    if request.branch is None and not request.all_branches:
+        return "No entry matches. Other branches' notes are read with --all, or --branch NAME."
     return "No entry matches."

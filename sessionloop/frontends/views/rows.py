@@ -1,9 +1,11 @@
 """One line of work, as `status` and `catchup` both show it."""
 
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from sessionloop.base.core import clock, text
 from sessionloop.base.formats import escaping
+from sessionloop.base.secrets.scan import redact
 from sessionloop.frontends.views import marks
 from sessionloop.frontends.views.columns import render_field
 from sessionloop.records.handoff.model import Handoff, Status
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from sessionloop.reports.board.status import BoardRow
 
 _NOTE_WIDTH = 200
+_AUTHOR_WIDTH = 40
 _STATUS_COLOURS = {Status.COMPLETE: marks.GOOD, Status.INCOMPLETE: marks.DOUBTFUL, Status.EMERGENCY: marks.BAD}
 _NOTE_COLOURS = {"next": marks.HINT, "blocker": marks.DOUBTFUL}
 
@@ -48,6 +51,23 @@ def describe_age(handoff: Handoff) -> str:
     return "age unknown"
 
 
+def describe_writing(handoff: Handoff) -> str:
+    """Who wrote it, and how long ago."""
+    if handoff.state and handoff.state.author:
+        return f"by {shorten_author(handoff.state.author)}, {describe_age(handoff)}"
+    return describe_age(handoff)
+
+
+@lru_cache(maxsize=256)
+def shorten_author(name: str) -> str:
+    """Anyone can type a name into a record, and half a secret would no longer be known for one."""
+    return text.shorten(redact(name), _AUTHOR_WIDTH)
+
+
+def get_author(handoff: Handoff) -> str | None:
+    return (handoff.state and handoff.state.author) or None
+
+
 def handoff_to_json(handoff: Handoff) -> dict[str, Any]:
     state = handoff.state
     return {
@@ -56,6 +76,7 @@ def handoff_to_json(handoff: Handoff) -> dict[str, Any]:
         "next": handoff.steps,
         "blockers": handoff.blockers,
         "time": state and state.time,
+        "author": get_author(handoff),
     }
 
 

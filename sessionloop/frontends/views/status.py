@@ -5,7 +5,7 @@ from sessionloop.frontends.views import marks
 from sessionloop.frontends.views.columns import indent, join_lines, join_paragraphs, render_section
 from sessionloop.frontends.views.reply import Reply
 from sessionloop.frontends.views.rows import (
-    describe_age,
+    describe_writing,
     handoff_to_json,
     list_note_lines,
     mark_status,
@@ -80,7 +80,7 @@ def _render_row(title: str, row: BoardRow) -> str:
 def _list_facts(row: BoardRow) -> list[str]:
     facts = ["no handoff"]
     if row.handoff.state:
-        facts = [mark_status(row.handoff.state.status), describe_age(row.handoff)]
+        facts = [mark_status(row.handoff.state.status), describe_writing(row.handoff)]
     elif row.handoff != Handoff():
         facts = ["a handoff with no recorded state"]
     if row.ahead:

@@ -7,13 +7,14 @@ from sessionloop.frontends.views.columns import indent, join_lines, join_paragra
 from sessionloop.frontends.views.decision_details import details_to_json
 from sessionloop.frontends.views.log import entry_to_json
 from sessionloop.frontends.views.reply import Reply
+from sessionloop.frontends.views.rows import shorten_author
 from sessionloop.records.journal.dead_ends import DeadEnd
 from sessionloop.records.ledger.decision import Decision
 from sessionloop.repo.git import quoting
 from sessionloop.repo.git.path_history import PathCommit
 from sessionloop.reports.timeline import wrap_story
 from sessionloop.reports.timeline.chains import Chains
-from sessionloop.reports.timeline.entry import unescape_lines
+from sessionloop.reports.timeline.entry import get_decider, unescape_lines
 from sessionloop.reports.timeline.why import Explanation, WrapOnPath
 
 _MOST_COMMITS_OF_A_WRAP = 3
@@ -34,9 +35,11 @@ def render_why(answer: Explanation, *, as_json: bool) -> Reply:
         title,
         _render_decisions("Governed by", chains, answer.governing) or "No decision governs it.",
         _render_decisions("Mentioned in", chains, answer.mentioning),
-        render_section("Dead ends", map(_render_dead_end, answer.dead_ends)),
+        render_section("Dead ends", (_render_dead_end(answer, dead_end) for dead_end in answer.dead_ends)),
         render_section("Wraps that changed it", map(_render_wrap, answer.wraps)) or "No wrap has changed it.",
-        render_section("Commits without a wrap", map(_describe_commit, answer.other_commits), _MOST_OTHER_COMMITS),
+        render_section(
+            "Commits without a wrap", map(_describe_other_commit, answer.other_commits), _MOST_OTHER_COMMITS
+        ),
     )
     return Reply(message, is_paged=True)
 
@@ -48,7 +51,7 @@ def _answer_to_json(answer: Explanation) -> dict[str, Any]:
         "former_names": [quoting.quote(name) for name in answer.former_names],
         "decisions": [details_to_json(chains, decision) for decision in answer.governing],
         "mentions": [details_to_json(chains, decision) for decision in answer.mentioning],
-        "dead_ends": list(map(_dead_end_to_json, answer.dead_ends)),
+        "dead_ends": [_dead_end_to_json(answer, dead_end) for dead_end in answer.dead_ends],
         "entries": list(map(_wrap_to_json, answer.wraps)),
         "other_commits": list(map(_commit_to_json, answer.other_commits)),
     }
@@ -70,17 +73,25 @@ def _render_decision(chains: Chains, decision: Decision) -> str:
     notes = [("context", decision.context), ("decision", decision.decision)]
     notes += [("rejected", alternative) for alternative in decision.rejected]
     notes += [("supersedes", f"{chains.names.choose_name(old)} {old.title}") for old in chains.trace_back(decision)]
-    title = "  ".join(filter(None, [chains.names.choose_name(decision), decision.date, decision.title]))
+    author = shorten_author(get_decider(decision))
+    title = "  ".join(filter(None, [chains.names.choose_name(decision), decision.date, author, decision.title]))
     return join_lines(title, *(_render_note(label, note) for label, note in notes))
 
 
-def _render_dead_end(dead_end: DeadEnd) -> str:
-    return "  ".join(filter(None, [dead_end.time[:10], dead_end.text]))
+def _render_dead_end(answer: Explanation, dead_end: DeadEnd) -> str:
+    author = shorten_author(answer.authors.get(dead_end.entry, ""))
+    return "  ".join(filter(None, [dead_end.time[:10], author, dead_end.text]))
 
 
-def _dead_end_to_json(dead_end: DeadEnd) -> dict[str, Any]:
+def _dead_end_to_json(answer: Explanation, dead_end: DeadEnd) -> dict[str, Any]:
     paths = [quoting.quote(path) for path in dead_end.paths]
-    return {"text": dead_end.text, "paths": paths, "entry": dead_end.entry or None, "time": dead_end.time or None}
+    return {
+        "text": dead_end.text,
+        "paths": paths,
+        "entry": dead_end.entry or None,
+        "time": dead_end.time or None,
+        "author": answer.authors.get(dead_end.entry) or None,
+    }
 
 
 def _render_wrap(wrap: WrapOnPath) -> str:
@@ -94,7 +105,7 @@ def _render_wrap(wrap: WrapOnPath) -> str:
     paragraphs = [paragraph for paragraph in paragraphs if text.one_line(paragraph) != title]
     commits = text.join_first(list(map(_describe_commit, wrap.commits)), _MOST_COMMITS_OF_A_WRAP)
     return join_lines(
-        "  ".join(filter(None, [entry.day, entry.branch, title])),
+        "  ".join(filter(None, [entry.day, shorten_author(entry.author), entry.branch, title])),
         *map(indent, paragraphs),
         _render_note("why", unescape_lines(wrap_story.find_reason(entry.source))),
         _render_note("commits", commits or "none yet at that wrap"),
@@ -111,10 +122,14 @@ def _describe_commit(commit: PathCommit) -> str:
     return f"{commit.id[:7]} {commit.subject}"
 
 
+def _describe_other_commit(commit: PathCommit) -> str:
+    return f"{_describe_commit(commit)} ({shorten_author(commit.name)})"
+
+
 def _wrap_to_json(wrap: WrapOnPath) -> dict[str, Any]:
     reason = unescape_lines(wrap_story.find_reason(wrap.entry.source))
     return {**entry_to_json(wrap.entry), "why": reason, "commits": list(map(_commit_to_json, wrap.commits))}
 
 
 def _commit_to_json(commit: PathCommit) -> dict[str, str]:
-    return {"id": commit.id, "subject": commit.subject}
+    return {"id": commit.id, "subject": commit.subject, "author": commit.name}

@@ -137,25 +137,37 @@ def _list_own_landed_stops(project: Project, seen: set[str]) -> Iterator[Handoff
 
 
 def _select_own(project: Project, on_trunk: list["Written"], known: set[str]) -> list["Written"]:
-    """The files that the user wrote. A stop's author is that of the first commit that added it.
+    """The user's stops. One that records no author is by that of the first commit that added it.
 
     A squash has another author than its branch, so the branch counts if this clone has it, or once had.
     """
+    from sessionloop.records.handoff.author import peek_at_author
     from sessionloop.repo.git.additions import list_written
-    from sessionloop.repo.git.settings import read_author
+    from sessionloop.repo.project.user import Author, read_user
 
-    name, address = read_author(project.repo)
-    tips = ["--branches", "--remotes", "--reflog"]
-    originals = list_written(project.repo, tips, [*known, *list_trunk_heads(project)], [PENDING_FOLDER])
+    recorded = {
+        file: peek_at_author(_read_written(project, file))
+        for file in on_trunk
+        if file.path == locate_root_file(project) or ((name := parse_name(file.path)) and name.is_stop)
+    }
     first: dict[str, Written] = {}
-    for file in sorted((*originals, *on_trunk), key=lambda file: file.time):
-        if file.is_new and parse_name(file.path):
-            first.setdefault(file.path, file)
-    authored = (first.get(file.path, file) for file in on_trunk)
-    # A forge's squash may give the author's name with an address of the forge's own.
-    return [
-        file for file in authored if file.address == address or ("noreply" in file.address and file.name == name)
-    ]
+    if not all(recorded.values()):
+        tips = ["--branches", "--remotes", "--reflog"]
+        originals = list_written(project.repo, tips, [*known, *list_trunk_heads(project)], [PENDING_FOLDER])
+        for file in sorted((*originals, *on_trunk), key=lambda file: file.time):
+            if file.is_new and parse_name(file.path):
+                first.setdefault(file.path, file)
+    own = []
+    for file, author in recorded.items():
+        original = first.get(file.path, file)
+        if (author or Author(original.name, original.address)).is_same(read_user(project)):
+            own.append(original)
+    return own
+
+
+def _read_written(project: Project, file: "Written") -> bytes:
+    """Empty where a partial clone lacks it."""
+    return project.history.read_blob(file.blob) or b""
 
 
 def _find_wrapped_tips(project: Project, own_files: list["Written"]) -> list[str]:

@@ -79,6 +79,8 @@ class RecordedState(NamedTuple):
     time: str
     branch: str | None = None
     head: str | None = None
+    author: str = ""
+    address: str = ""
     upstream: Upstream | None = None
     dirty: dict[str, str] = {}
     checks: tuple[Baseline, ...] = ()

@@ -16,6 +16,7 @@ from sessionloop.records.handoff.prose import parse_prose, split_prose
 from sessionloop.records.handoff.render import list_sections, render_title
 from sessionloop.records.handoff.syntax import MARK, Title
 from sessionloop.records.journal import dead_ends
+from sessionloop.records.journal.file import AUTHOR_LABEL
 from sessionloop.records.pending.document import Document
 from sessionloop.records.pending.names import PendingKind, PendingName
 
@@ -68,14 +69,17 @@ def render_stop(
 
 
 def describe_outcome(state: RecordedState) -> list[str]:
-    """The status, and how git stood."""
+    """The status, how git stood, and who stopped."""
     commit = "no commit yet"
     if state.head:
         commit = state.head[:7]
     tree = "clean"
     if state.dirty:
         tree = f"uncommitted: {text.join_first([markdown.render_code(path) for path in state.dirty], 10)}"
-    return [f"{state.status}: {state.reason}", f"{state.branch or 'Detached HEAD'} at {commit}, {tree}"]
+    lines = [f"{state.status}: {state.reason}", f"{state.branch or 'Detached HEAD'} at {commit}, {tree}"]
+    if state.author:
+        lines.append(AUTHOR_LABEL + state.author)
+    return lines
 
 
 def parse_stop(name: PendingName, document: Document) -> HandoffFile:

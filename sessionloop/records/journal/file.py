@@ -15,6 +15,13 @@ from sessionloop.repo.project.project import Project, once_per_project
 JOURNAL_NAME = "UPDATES.md"
 FALLBACK_JOURNAL = ".sessionloop/UPDATES.md"
 _ENTRY_MARK = re.compile(r"\n<!-- sessionloop: (\w+) (\S+) -->")
+AUTHOR_LABEL = "Author: "
+# A note cannot open a heading, and none stands under the mark, so no note can pass for either of these.
+_AUTHOR_OF_A_STOP = (
+    r"\n### State at (?:wrap|this stop)\n+(?:[-*] .*\n(?: .*\n|\n)*){2}"
+    rf"[-*] {AUTHOR_LABEL}(.+(?:\n .+)*)"
+)
+_AUTHOR_UNDER_THE_MARK = rf"\A.*\n+<!-- sessionloop: .*\n+{AUTHOR_LABEL}(.+(?:\n[^#\n].*)*)"
 _OUR_DATE = re.compile(r"20\d\d-\d\d-\d\d ")
 _SIGNS_OF_A_JOURNAL = r"(?im)<!-- (?:Work journal kept by )?sessionloop[.:]|^[#* ]+State at wrap\b"
 # When only the newest entries are wanted, this many lines are read for each.
@@ -35,6 +42,14 @@ class JournalEntry(NamedTuple):
     def seconds(self) -> float:
         """The heading of an entry that we did not write usually starts with its day."""
         return clock.to_seconds(self.time or self.heading[:10])
+
+    @property
+    def author(self) -> str:
+        """Empty in an entry of an earlier release."""
+        if AUTHOR_LABEL not in self.text:
+            return ""
+        named = re.search(_AUTHOR_OF_A_STOP, self.text) or re.match(_AUTHOR_UNDER_THE_MARK, self.text)
+        return escaping.unescape(text.one_line(named[1])) if named else ""
 
 
 @once_per_project

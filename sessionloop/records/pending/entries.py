@@ -9,12 +9,20 @@ from sessionloop.base.formats import escaping, markdown
 from sessionloop.base.formats.textfile import TextFile
 from sessionloop.records.journal import dead_ends
 from sessionloop.records.journal.dead_ends import DeadEnd
-from sessionloop.records.journal.file import JournalEntry, parse_journal, read_journal, render_entry, write_entry
+from sessionloop.records.journal.file import (
+    AUTHOR_LABEL,
+    JournalEntry,
+    parse_journal,
+    read_journal,
+    render_entry,
+    write_entry,
+)
 from sessionloop.records.pending import folder
 from sessionloop.records.pending.document import Condition, Document
 from sessionloop.records.pending.names import PendingKind, PendingName
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import writes_pending
+from sessionloop.repo.project.user import read_user
 
 KINDS_WITH_AN_ENTRY = (PendingKind.WRAP, PendingKind.CHECKPOINT, PendingKind.ENTRY, PendingKind.REVISION)
 # The first line of the summary or, failing that, the task.
@@ -53,14 +61,19 @@ def read_dead_ends(project: Project) -> list[DeadEnd]:
 
 
 def add_entry(project: Project, entry: str) -> None:
-    """Add an entry to the journal or as a pending file, unless one with its id is there already."""
+    """Add an entry to the journal or as a pending file, unless one with its id is there already.
+
+    A stop's entry names its author already. Any other is the user's.
+    """
     [parsed] = parse_journal(TextFile(entry.encode("utf-8", "replace")), 1)
     if folder.has_file(project, parsed.id):
         return
+    heading, mark, body = (*entry.rstrip("\n").split("\n\n", 2), "")[:3]
+    if not parsed.author and (name := read_user(project).name):
+        body = text.join_paragraphs(escaping.escape_line(AUTHOR_LABEL + name), body)
     if not writes_pending(project):
-        write_entry(project, entry)
+        write_entry(project, text.join_paragraphs(heading, mark, body))
         return
-    _heading, _mark, body = (*entry.rstrip("\n").split("\n\n", 2), "")[:3]
     title = escaping.escape_line(parsed.heading.partition(" — ")[2])
     folder.add_file(
         project, PendingKind.ENTRY, parsed.id, Document(title, _shift_headings(body, -1), time=parsed.time)

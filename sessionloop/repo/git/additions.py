@@ -8,6 +8,7 @@ from sessionloop.repo.git import program, raw
 from sessionloop.repo.git.discover import Repo
 
 _MOST_COMMITS = 1000
+_LABEL = "%H%n%at%n%an%n%ae%n%b"
 
 
 class Written(NamedTuple):
@@ -19,22 +20,41 @@ class Written(NamedTuple):
     time: int
     name: str
     address: str
+    blob: str
 
 
 def list_written(repo: Repo, tips: Sequence[str], known: Collection[str], paths: Sequence[str]) -> list[Written]:
-    """Newest first, from the commits that `tips` have and `known` lack.
-
-    The first commit of a shallow clone seems to add every file, and is left out.
-    """
-    log = ["log", *raw.FLAGS, "--full-history", "--no-merges", "--min-parents=1", f"-n{_MOST_COMMITS}"]
-    log += ["--diff-filter=AM", "--format=%H%n%at%n%an%n%ae%n%b", *tips, "--not", *known]
+    """Newest first, from the commits that `tips` have and `known` lack."""
+    log = [*_start_log(repo), *raw.FLAGS, "--diff-filter=AM", f"--format={_LABEL}", *tips, "--not", *known]
     return list(_parse_written(program.run(repo, *log, *program.limit_to_paths(paths))))
+
+
+def find_first_writers(repo: Repo, tips: Sequence[str], path: str, pattern: bytes) -> dict[str, str]:
+    """Who first added each line of a file that starts with the pattern, by what its group matches."""
+    log = [*_start_log(repo), *program.DIFF_FLAGS, "-p", "-U0", f"--format=%x00{_LABEL}%x00", *tips]
+    fields = program.run(repo, *log, *program.limit_to_paths([path])).split(b"\0")
+    names = {}
+    for label, patch in zip(fields[1::2], fields[2::2], strict=False):
+        _, _, name, _ = _parse_label(label.decode(errors="replace"))
+        # The oldest commit comes last.
+        names.update({key.decode(errors="replace"): name for key in re.findall(rb"\n\+" + pattern, patch)})
+    return names
+
+
+def _start_log(repo: Repo) -> list[str]:
+    """The first commit of a shallow clone seems to add every file, and is left out."""
+    return ["log", "--full-history", "--no-merges", f"--min-parents={int(repo.is_shallow)}", f"-n{_MOST_COMMITS}"]
 
 
 def _parse_written(output: bytes) -> Iterator[Written]:
     for change in raw.parse_changes(output):
-        commit, time, name, address, body = f"{change.label}\n\n\n".split("\n", 4)
-        # Whoever runs `git merge --squash` is the author of the result. Git's message for it lists the real ones.
-        if squashed := re.match(r"commit \w+\nAuthor: (.*) <(.*)>", body):
-            name, address = squashed.groups()
-        yield Written(change.path, commit, not change.before, int(time), name, address.lower())
+        commit, time, name, address = _parse_label(change.label)
+        yield Written(change.path, commit, not change.before, time, name, address, change.after or "")
+
+
+def _parse_label(label: str) -> tuple[str, int, str, str]:
+    commit, time, name, address, body = f"{label}\n\n\n".split("\n", 4)
+    # Whoever runs `git merge --squash` is the author of the result. Git's message for it lists the real ones.
+    if squashed := re.match(r"commit \w+\nAuthor: (.*) <(.*)>", body):
+        name, address = squashed.groups()
+    return commit, int(time), name, address.lower()

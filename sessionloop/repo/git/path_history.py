@@ -9,18 +9,19 @@ from sessionloop.base.core.errors import Failure
 from sessionloop.repo.git import program, raw
 from sessionloop.repo.git.discover import Repo
 
-_LOG = ("log", "--no-merges", "--format=%H %ct %at %ae %s", *raw.FLAGS)
+_LOG = ("log", "--no-merges", "--format=%H %ct %at %ae %an%n%s", *raw.FLAGS)
 _MOST_NAMES_IN_A_COMMAND = 50
 _MOST_RENAMES_IN_A_ROW = 100
 
 
 class PathCommit(NamedTuple):
-    """`author` is an address in lower case, `time` is when it was committed, and `written` when it was first."""
+    """`author` is an address in lower case. `time` is when it was committed, and `written` when it was first."""
 
     id: str
     time: int
     written: int
     author: str
+    name: str
     subject: str
 
 
@@ -122,8 +123,9 @@ def _find_renames_into(repo: Repo, changes: list[raw.RawChange], names: set[str]
 
 
 def _parse_label(label: str) -> PathCommit:
-    id, time, written, author, subject = f"{label}  ".split(" ", 4)
-    return PathCommit(id, int(time), int(written), author.lower(), subject.strip())
+    facts, _, subject = label.partition("\n")
+    id, time, written, author, name = f"{facts}  ".split(" ", 4)
+    return PathCommit(id, int(time), int(written), author.lower(), name.strip(), subject.strip())
 
 
 def _sort_commits(commits: Iterable[PathCommit]) -> list[PathCommit]:

@@ -26,6 +26,12 @@ def list_recent_authors(repo: Repo, most: int) -> list[str]:
     return program.split_lines(log)
 
 
+def list_names_at(repo: Repo, address: str) -> list[str]:
+    """The name on each commit, on any branch, whose author's address has this text."""
+    log = ["log", "--fixed-strings", "-i", f"--author={address}", "--format=%an", "--branches", "--remotes", "--"]
+    return program.split_lines(program.ask(repo, *log))
+
+
 def read_editor(repo: Repo) -> str:
     return program.ask(repo, "var", "GIT_EDITOR") or "vi"
 

@@ -1,6 +1,7 @@
 """What is known of one line of work. Each fact is read when it is first asked for, since few callers need all."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 from sessionloop.base.core import clock
 from sessionloop.base.core.errors import Failure
@@ -22,6 +23,13 @@ from sessionloop.reports.board.places import Place, list_places
 _MOST_PLACES_WITHOUT_PYGIT2 = 3
 
 
+class FoundStop(NamedTuple):
+    """`there` is the worktree or the commit that has the file."""
+
+    there: Project
+    file: HandoffFile
+
+
 class LineOfWork:
     """`snapshot` is that of its worktree, if the caller has one already."""
 
@@ -34,7 +42,7 @@ class LineOfWork:
     @cached_property
     def tips(self) -> list[str]:
         """The commits that no other of its refs has gone on from. If they have diverged, the local one is first."""
-        if self.place.branch is None and (head := self._there.history.resolve("HEAD")):
+        if self.place.branch is None and (head := self.there.history.resolve("HEAD")):
             return [head]
         return select_heads(self._project.ancestry, self.place.tips.values())
 
@@ -89,7 +97,7 @@ class LineOfWork:
         return self.place.worktree is not None or handoffs.may_have_handoff(self._project, self.place.tips.values())
 
     @cached_property
-    def _there(self) -> Project:
+    def there(self) -> Project:
         """The project of its worktree."""
         if self.place.worktree in (None, self._project.repo):
             return self._project
@@ -98,7 +106,7 @@ class LineOfWork:
     @cached_property
     def _line(self) -> Line:
         if self.place.branch is None:
-            return find_line(self._there)
+            return find_line(self.there)
         return describe_branch(self._project, self.place.branch)
 
     @cached_property
@@ -109,28 +117,32 @@ class LineOfWork:
         return judge_branch(self._project, self.work.tip, self._newest_handoff, has_own_commits=has_own_commits)
 
     @cached_property
-    def _newest_handoff(self) -> HandoffFile | None:
+    def newest_stop(self) -> FoundStop | None:
         try:
-            return max(self._list_handoffs(), key=lambda file: read_seconds(file.handoff), default=None)
+            return max(self._list_stops(), key=lambda stop: read_seconds(stop.file.handoff), default=None)
         except Failure as failure:
             self._project.warn(f"{self.place.name}: {failure.cause}")
             return None
 
-    def _list_handoffs(self) -> list[HandoffFile]:
+    @property
+    def _newest_handoff(self) -> HandoffFile | None:
+        return self.newest_stop.file if self.newest_stop else None
+
+    def _list_stops(self) -> list[FoundStop]:
         """Each of its copies may have one: the worktree, and the tips that have diverged from that."""
         project = self._project
         candidates = []
         tips = self.tips
         if self.place.worktree:
-            candidates.append(handoffs.read_own_handoff(self._there, self.work.fork))
+            candidates.append((self.there, self.work.fork))
             tips = [tip for tip in tips if tip != self.place.tips.get(f"refs/heads/{self.place.branch}")]
         for tip in tips:
             fork = self.work.fork if tip == self.work.tip else find_fork_point(project, tip)
             for branch in self._list_names_at(tip):
-                candidates.append(
-                    handoffs.read_own_handoff(CommitView(project, tip, branch=branch, fetch=False), fork)
-                )
-        return [candidate for candidate in candidates if candidate]
+                candidates.append((CommitView(project, tip, branch=branch, fetch=False), fork))
+        return [
+            FoundStop(there, file) for there, fork in candidates if (file := handoffs.read_own_handoff(there, fork))
+        ]
 
     def _list_names_at(self, tip: str) -> list[str]:
         """An upstream may have another name, and someone may have written under that."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from sessionloop.base.core.errors import Failure
 from sessionloop.records.deploys import log
 from sessionloop.records.deploys.model import Deploy
+from sessionloop.records.handoff.author import fill_in_author
 from sessionloop.records.handoff.model import Handoff
 from sessionloop.repo.git import changes
 from sessionloop.repo.git.graph import BranchGraph
@@ -24,13 +25,17 @@ _MOST_TIPS_ASKED_ONE_BY_ONE = 10
 
 
 class BoardRow(NamedTuple):
-    """The `handoff` may be empty. `dirty` counts files. Each number is None where it is not known."""
+    """The `handoff` may be empty, or else was `found_in` a worktree or a commit.
+
+    `dirty` counts files. Each number is None where it is not known.
+    """
 
     place: Place
     handoff: Handoff
     ahead: int | None = None
     behind: int | None = None
     dirty: int | None = None
+    found_in: Project | None = None
 
     @property
     def folder(self) -> Path | None:
@@ -108,7 +113,9 @@ def _has_row(line: LineOfWork) -> bool:
 
 
 def _build_row(project: Project, line: LineOfWork) -> BoardRow:
-    row = BoardRow(line.place, line.handoff or Handoff(), *_measure_distance(project, line))
+    row = BoardRow(line.place, Handoff(), *_measure_distance(project, line))
+    if line.handoff and line.newest_stop:
+        row = row._replace(handoff=fill_in_author(*line.newest_stop), found_in=line.newest_stop.there)
     if line.dirty is not None:
         row = row._replace(dirty=len(line.dirty))
     return row

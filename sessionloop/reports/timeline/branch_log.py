@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 from sessionloop.base.core import text
 from sessionloop.base.core.errors import BadInput
-from sessionloop.records.ledger import discovery
 from sessionloop.records.pending.names import make_slug
-from sessionloop.repo.project.commit_view import CommitView
 from sessionloop.repo.project.line import describe_branch
 from sessionloop.repo.project.project import Project
-from sessionloop.repo.project.trunk import find_fork_point, find_trunk
+from sessionloop.repo.project.trunk import find_trunk
 from sessionloop.reports.board.places import Place, list_places
 from sessionloop.reports.timeline.entry import TimelineEntry
+from sessionloop.reports.timeline.open_branches import drop_inherited
 from sessionloop.reports.timeline.records import TimelineRecords, read_records, read_records_at
 from sessionloop.reports.timeline.selection import list_entries
 from sessionloop.reports.timeline.wrap_story import find_branch
@@ -26,7 +25,7 @@ def list_branch_entries(project: Project, typed: str, terms: tuple[str, ...]) ->
     here = read_records(project)
     entries = [entry for entry in list_entries(project, here, terms) if entry.branch in names]
     for records in _list_own_records(project, place, here):
-        entries += _select_own(project, place, list_entries(project, records, terms), names)
+        entries += _select_own(project, place, records, terms, names)
     if not entries and place not in places:
         _require_known(typed, places, here)
     return list(text.unique(entries, _identify))
@@ -49,24 +48,20 @@ def _list_own_records(project: Project, place: Place, here: TimelineRecords) -> 
 
 
 def _select_own(
-    project: Project, place: Place, entries: list[TimelineEntry], names: set[str | None]
+    project: Project, place: Place, records: TimelineRecords, terms: tuple[str, ...], names: set[str | None]
 ) -> list[TimelineEntry]:
     """A decision in the ledger names no branch. It is this one's if the branch did not get it from the trunk."""
-    inherited = _list_inherited_decisions(project, place)
+    new = records.decisions
+    if place.branch != find_trunk(project).name:
+        new = drop_inherited(records.source, new)
+    hashes = {decision.hash for decision in new}
     own = []
-    for entry in entries:
+    for entry in list_entries(project, records, terms):
         if entry.branch in names:
             own.append(entry)
-        elif entry.branch is None and entry.decision and entry.decision.hash not in inherited:
+        elif entry.branch is None and entry.decision and entry.decision.hash in hashes:
             own.append(entry._replace(branch=place.branch))
     return own
-
-
-def _list_inherited_decisions(project: Project, place: Place) -> set[str]:
-    if place.branch == find_trunk(project).name:
-        return set()
-    forks = filter(None, (find_fork_point(project, tip) for tip in place.tips.values()))
-    return {old.hash for fork in forks for old in discovery.read_ledger(CommitView(project, fork)).decisions}
 
 
 def _identify(entry: TimelineEntry) -> tuple[str | None, ...]:

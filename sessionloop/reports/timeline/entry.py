@@ -32,7 +32,10 @@ class EntryKind(StrEnum):
 
 
 class TimelineEntry(NamedTuple):
-    """`time` is a day alone where no more is known. `source` is the record, which may start with its title."""
+    """`time` is a day alone where no more is known. `source` is the record, which may start with its title.
+
+    The `author` is empty if it is not known. `path` is the record's file, except for a wrap.
+    """
 
     kind: EntryKind
     id: str | None
@@ -41,6 +44,8 @@ class TimelineEntry(NamedTuple):
     title: str
     source: str
     decision: Decision | None = None
+    author: str = ""
+    path: str = ""
 
     @property
     def day(self) -> str:
@@ -76,14 +81,21 @@ def unescape_lines(content: str) -> str:
 def describe_wrap(entry: JournalEntry) -> TimelineEntry:
     title = re.sub(f"^{_LEADING_DATE}", "", entry.heading) or entry.heading
     time = _keep_if_valid(entry.time) or _keep_if_valid(dates.find(entry.heading))
-    return TimelineEntry(
-        EntryKind.WRAP, entry.id or None, time, wrap_story.find_branch(entry.text), title, entry.text
-    )
+    branch = wrap_story.find_branch(entry.text)
+    return TimelineEntry(EntryKind.WRAP, entry.id or None, time, branch, title, entry.text, author=entry.author)
 
 
 def describe_decision(decision: Decision, name: str, branch: str | None = None) -> TimelineEntry:
     time = _keep_if_valid(decision.date or "")
-    return TimelineEntry(EntryKind.DECISION, name, time, branch, decision.title, decision.text, decision)
+    entry = TimelineEntry(EntryKind.DECISION, name, time, branch, decision.title, decision.text, decision)
+    return entry._replace(author=get_decider(decision), path=decision.path)
+
+
+def get_decider(decision: Decision) -> str:
+    """`decide` writes "unknown" where git knows no name."""
+    if decision.author == "unknown":
+        return ""
+    return escaping.unescape(decision.author)
 
 
 def describe_session(report: SessionReport) -> TimelineEntry:
@@ -91,7 +103,8 @@ def describe_session(report: SessionReport) -> TimelineEntry:
     source = markdown.join_trimmed(lines[markdown.find_front_matter_end(lines) :])
     id = report.front.id
     title = report.goal or f"Session {id}"
-    return TimelineEntry(EntryKind.SESSION, id, _keep_if_valid(report.front.ended), report.branch, title, source)
+    entry = TimelineEntry(EntryKind.SESSION, id, _keep_if_valid(report.front.ended), report.branch, title, source)
+    return entry._replace(author=report.front.author or "", path=report.path)
 
 
 def describe_deploy(deploy: Deploy) -> TimelineEntry:
@@ -102,7 +115,7 @@ def describe_deploy(deploy: Deploy) -> TimelineEntry:
         title += f"; overridden: {text.shorten(deploy.override, 80)}"
         lines += [f"Override: {deploy.override}", *(f"In spite of {finding}" for finding in deploy.findings)]
     source = "\n".join([title, *map(escaping.escape, map(text.one_line, lines))])
-    return TimelineEntry(EntryKind.DEPLOY, None, deploy.time, None, title, source)
+    return TimelineEntry(EntryKind.DEPLOY, None, deploy.time, None, title, source, author=deploy.author)
 
 
 def describe_lesson(lesson: MemoryEntry) -> TimelineEntry:

@@ -10,8 +10,10 @@ from sessionloop.records.deploys.log import list_deploys
 from sessionloop.records.memory.recall import recall_memory
 from sessionloop.records.memory.store import MemoryKind
 from sessionloop.repo.project.project import Project
+from sessionloop.repo.project.user import read_user
+from sessionloop.reports.timeline.authors import fill_in_authors, select_by_author
 from sessionloop.reports.timeline.entry import TimelineEntry, describe_deploy, describe_lesson, sort_newest_first
-from sessionloop.reports.timeline.records import read_records
+from sessionloop.reports.timeline.records import TimelineRecords, read_records
 from sessionloop.reports.timeline.selection import list_entries
 
 _LENGTH_OF_A_DAY = len("2026-01-02")
@@ -21,6 +23,8 @@ class LogRequest(NamedTuple):
     since: str | None = None
     search: str = ""
     branch: str | None = None
+    author: str | None = None
+    all_branches: bool = False
 
     @property
     def terms(self) -> tuple[str, ...]:
@@ -34,7 +38,8 @@ def read_log(project: Project, request: LogRequest, *, with_local: bool = False)
     if request.since is not None:
         start = dates.parse_past_option(request.since, "--since")
     if request.branch is None:
-        entries = list_entries(project, read_records(project), request.terms)
+        sources = _read_sources(project, all_branches=request.all_branches)
+        entries = [entry for records in sources for entry in list_entries(project, records, request.terms)]
         if with_local:
             entries += _list_local_entries(project, request.terms)
     else:
@@ -43,7 +48,18 @@ def read_log(project: Project, request: LogRequest, *, with_local: bool = False)
         entries = list_branch_entries(project, request.branch, request.terms)
     if start:
         entries = _select_since(project, entries, start)
+    entries = fill_in_authors(project, entries)
+    if request.author is not None:
+        entries = select_by_author(project, entries, request.author)
     return sort_newest_first(entries)
+
+
+def _read_sources(project: Project, *, all_branches: bool) -> list[TimelineRecords]:
+    if not all_branches:
+        return [read_records(project)]
+    from sessionloop.reports.timeline.open_branches import read_all_records
+
+    return read_all_records(project)
 
 
 def _list_local_entries(project: Project, terms: tuple[str, ...]) -> list[TimelineEntry]:
@@ -54,7 +70,8 @@ def _list_local_entries(project: Project, terms: tuple[str, ...]) -> list[Timeli
     if terms:
         with project.best_effort():
             memory = recall_memory(project)
-            entries += map(describe_lesson, memory[MemoryKind.INSIGHTS] + memory[MemoryKind.REFLECTIONS])
+            lessons = map(describe_lesson, memory[MemoryKind.INSIGHTS] + memory[MemoryKind.REFLECTIONS])
+            entries += (lesson._replace(author=read_user(project).name) for lesson in lessons)
     return [entry for entry in reversed(entries) if has_all_terms(f"{entry.title}\n{entry.notes}", terms)]
 
 

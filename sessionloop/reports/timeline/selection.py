@@ -1,17 +1,16 @@
 """Making entries of the records that match a search."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from sessionloop.base.formats.search import has_all_terms
 from sessionloop.records.ledger.decision import Decision
 from sessionloop.records.ledger.pending_decisions import parse_decision
-from sessionloop.records.ledger.references import DecisionIndex
 from sessionloop.records.pending import folder
 from sessionloop.records.pending.names import PendingKind, PendingName, parse_name
 from sessionloop.repo.git import path_history
 from sessionloop.repo.project.layout import PENDING_FOLDER
 from sessionloop.repo.project.line import make_line_key
-from sessionloop.repo.project.project import Project
+from sessionloop.repo.project.project import Project, once_per_project
 from sessionloop.repo.project.trunk import list_branch_names
 from sessionloop.reports.timeline.entry import TimelineEntry, describe_decision, describe_session, describe_wrap
 from sessionloop.reports.timeline.records import TimelineRecords
@@ -38,13 +37,12 @@ def _list_decision_entries(
     if not decisions:
         return []
     branches = _find_branches(project, decisions, (find_branch(wrap.text) for wrap in records.wraps))
-    names = DecisionIndex(records.decisions)
     entries = []
     for decision in decisions:
-        branch = None
+        branch = records.branch
         if branches:
-            branch = next((branches[hash] for hash in decision.hashes if hash in branches), None)
-        entries.append(describe_decision(decision, names.choose_name(decision), branch))
+            branch = next((branches[hash] for hash in decision.hashes if hash in branches), branch)
+        entries.append(describe_decision(decision, records.chains.names.choose_name(decision), branch))
     return entries
 
 
@@ -63,15 +61,18 @@ def _find_branches(project: Project, decisions: list[Decision], known: Iterable[
             files[decision.hash] = name
     if has_pending_folder and len(files) < len(decisions):
         with project.best_effort():
-            files = dict(_list_past_files(project)) | files
+            files = _list_past_files(project) | files
     return {hash: names.get(name.line_key, name.slug) for hash, name in files.items()}
 
 
-def _list_past_files(project: Project) -> Iterator[tuple[str, PendingName]]:
+@once_per_project
+def _list_past_files(project: Project) -> dict[str, PendingName]:
+    files: dict[str, PendingName] = {}
     if project.history.resolve("HEAD") is None:
-        return
+        return files
     blobs = path_history.list_added_blobs(project.repo, f"{PENDING_FOLDER}/*-{PendingKind.DECISION}-*.md")
     for path, blob in blobs.items():
         name = parse_name(path)
         if name and (decision := parse_decision(name, folder.decode_file(project.history.read_blob(blob) or b""))):
-            yield decision.hash, name
+            files[decision.hash] = name
+    return files

@@ -18,6 +18,7 @@ from sessionloop.repo.git.path_history import PathCommit, PathHistory, is_within
 from sessionloop.repo.project.layout import PENDING_FOLDER, Layout
 from sessionloop.repo.project.project import Project
 from sessionloop.reports.timeline.attribution import Graph, PathNames, attribute_commits
+from sessionloop.reports.timeline.authors import fill_in_authors
 from sessionloop.reports.timeline.chains import Chains
 from sessionloop.reports.timeline.entry import TimelineEntry, describe_wrap
 
@@ -34,7 +35,7 @@ class WrapOnPath(NamedTuple):
 class Explanation(NamedTuple):
     """`mentioning` are the other decisions in force whose text has the path. All lists are newest first.
 
-    `other_commits` changed the path too, and no wrap tells of them.
+    `other_commits` changed the path too, and no wrap tells of them. `authors` are by the id of a journal entry.
     """
 
     path: str
@@ -46,6 +47,7 @@ class Explanation(NamedTuple):
     dead_ends: list[DeadEnd]
     wraps: list[WrapOnPath]
     other_commits: list[PathCommit]
+    authors: dict[str, str]
 
 
 def explain_path(project: Project, typed: str) -> Explanation:
@@ -78,7 +80,13 @@ def explain_path(project: Project, typed: str) -> Explanation:
     others = [commit for commit in history.commits if commit.id not in told]
     later_name = _find_later_name(project, path, history)
     former_names = list(history.former_names)
-    return Explanation(shown, former_names, later_name, governing, mentioning, chains, dead_ends, wraps, others)
+    with_dead_ends = {dead_end.entry for dead_end in dead_ends}
+    quoted = [*(wrap.entry for wrap in wraps), *(describe_wrap(one) for one in entries if one.id in with_dead_ends)]
+    authors = {entry.id: entry.author for entry in fill_in_authors(project, quoted) if entry.id}
+    wraps = [wrap._replace(entry=wrap.entry._replace(author=authors[wrap.entry.id or ""])) for wrap in wraps]
+    return Explanation(
+        shown, former_names, later_name, governing, mentioning, chains, dead_ends, wraps, others, authors
+    )
 
 
 def _suggest(project: Project, path: str) -> str:
@@ -117,7 +125,7 @@ def _follow(project: Project, path: str) -> PathHistory:
 
 
 def _read_graph(project: Project, journal: str, layout: Layout) -> Graph:
-    """A wrap's entry names no writer. Whoever committed our files on top of its commit is taken for that."""
+    """A wrap's entry has no address. That of whoever committed our files on top of its commit is taken."""
     if refs.resolve_commit(project.repo, "HEAD") is None:
         return Graph({}, {})
     graph = Graph(

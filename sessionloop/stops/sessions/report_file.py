@@ -48,6 +48,7 @@ class FrontMatter(NamedTuple):
     closed_via: str = "operator"
     tokens: int | None = None
     cost_usd: float | None = None
+    author: str | None = None
 
 
 class SessionReport(NamedTuple):
@@ -107,8 +108,9 @@ def parse_lessons(report: SessionReport) -> list[Observation]:
 def render_report_file(front: FrontMatter, sections: Sequence[tuple[str, str]]) -> str:
     """The whole file, from the title and the body of each section."""
     values = schema.to_data(front, whole=True)
-    if front.cost_usd is None:
-        del values["cost_usd"]
+    for key in ("cost_usd", "author"):
+        if values[key] is None:
+            del values[key]
     filled = [(title, body or _EMPTY_SECTION) for title, body in sections]
     return add_front_matter(values, markdown.render_document(f"# Session {front.id}", filled))
 

@@ -9,6 +9,7 @@ from sessionloop.base.formats import escaping, markdown
 from sessionloop.records.handoff.model import Handoff
 from sessionloop.records.notes.model import Notes
 from sessionloop.repo.project.project import Project
+from sessionloop.repo.project.user import read_user
 from sessionloop.stops.sessions.durable_notes import name_note
 from sessionloop.stops.sessions.quality import find_missing_artifacts
 from sessionloop.stops.sessions.report_file import (
@@ -59,7 +60,8 @@ def render_report(project: Project, session: Session, notes: Notes, handoff: Han
         ("For the operator", _render_chores(session, notes, closing)),
         ("Next Start Point", _render_start_point(session, handoff)),
     ]
-    return render_report_file(_build_front_matter(session, notes, closing), sections)
+    front = _build_front_matter(session, notes, closing)._replace(author=read_user(project).name or None)
+    return render_report_file(front, sections)
 
 
 def _build_front_matter(session: Session, notes: Notes, closing: Closing) -> FrontMatter:

@@ -1,5 +1,11 @@
 """Branches and pull requests, for the tests of the layouts and the board."""
 
+from contextlib import contextmanager
+
+import pytest
+
+from sessionloop.repo.git import settings
+
 PENDING = ".sessionloop/pending"
 WAYS_TO_MERGE = ("merge", "squash", "rebase")
 
@@ -13,6 +19,14 @@ def work_on(repo, branch, *notes, base="main", file=None):
     start(repo, branch, base)
     repo.commit(f"Work on {branch}", {file or f"code{len(repo.git('branch').splitlines())}.py": f"# {branch}\n"})
     repo.ok("wrap", "--commit", *notes)
+
+
+@contextmanager
+def recording_no_author():
+    """Stops made in here are as an earlier release wrote them."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(settings, "read_author", lambda repo: ("", ""))
+        yield
 
 
 def merge(repo, branch, way="merge"):

@@ -1,9 +1,11 @@
 """The steps and blockers that end with a merge are told to whoever collects, and to their author."""
 
+import contextlib
+
 import pytest
 
 from sessionloop.repo.git import program
-from tests.end_to_end.layouts.helpers import WAYS_TO_MERGE, merge, start, work_on
+from tests.end_to_end.layouts.helpers import WAYS_TO_MERGE, merge, recording_no_author, start, work_on
 
 NOTES = ("--next", "Rotate the export job", "--blocker", "No key yet")
 TOLD = ['the merge of feat ended 1 step: "Rotate the export job"; and 1 blocker: "No key yet"']
@@ -82,9 +84,17 @@ def test_the_authors_other_clone_knows_from_history_alone(team, tmp_path, branch
     assert list_told(clone) == []
 
 
-@pytest.mark.parametrize("author", [None, "Test Writer <1+writer@users.noreply.example.invalid>"])
-def test_a_squash_keeps_its_author_in_a_clone_without_the_branch(team, tmp_path, author):
-    work_on(team, "feat", *NOTES)
+@pytest.mark.parametrize(
+    "is_recorded, author",
+    [
+        (True, "Second Writer <second@example.invalid>"),
+        (False, None),
+        (False, "Test Writer <1+writer@users.noreply.example.invalid>"),
+    ],
+)
+def test_a_squash_keeps_its_author_in_a_clone_without_the_branch(team, tmp_path, is_recorded, author):
+    with contextlib.nullcontext() if is_recorded else recording_no_author():
+        work_on(team, "feat", *NOTES)
     team.git("switch", "-q", "main")
     team.git("merge", "-q", "--squash", "feat")
     how = ("--author", author, "-m", "Feat (#1)") if author else ("--no-edit",)

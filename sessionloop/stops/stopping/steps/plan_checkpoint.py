@@ -67,6 +67,8 @@ def plan_checkpoint(
     if taking_up:
         state = state._replace(plan=taking_up.name, held=state.held or not (handoff.steps or handoff.blockers))
     handoff, is_repeat = _settle_status(records, handoff.with_state(state), request, tracks)
+    if not is_repeat and not (automatic and before.state):
+        handoff = records.sign(handoff)
     return CheckpointPlan(
         old=records.handoff_file,
         handoff=handoff,
@@ -91,6 +93,8 @@ def _carry_over(old: RecordedState, new: RecordedState, tracks: TrackChange, *, 
         wrapped_head=old.last_wrap_head,
         request_digest=old.request_digest,
         story_digest=old.story_digest,
+        author=old.author,
+        address=old.address,
     )
     if not tracks.is_switch:
         new = new._replace(plan=old.plan)

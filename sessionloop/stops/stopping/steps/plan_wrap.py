@@ -107,6 +107,7 @@ def plan_wrap(records: StopRecords, intake: Intake, observed: Observations) -> W
     )
     if before.state and _is_repeat(records, plan, request, before.state):
         return _plan_repeat(records, plan, intake, observed, before.with_state(before.state))
+    plan = plan._replace(handoff=records.sign(handoff))
     tried = place_dead_ends(request.notes.tried, observed.files, plan.changed_files)
     return _plan_follow_ups(records, plan, intake, request, tried)
 

@@ -1,6 +1,8 @@
 """Reading what a stop builds on. Whatever the planning needs is read here, so that it needs no I/O."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +25,7 @@ from sessionloop.records.handoff.model import (
     HandoffFile,
     LostWork,
     RecordedState,
+    SavedHandoff,
     StopKind,
 )
 from sessionloop.records.handoff.progress import NO_PROGRESS, Progress, measure_branch_progress, measure_progress
@@ -31,7 +34,7 @@ from sessionloop.records.journal.file import locate_journal
 from sessionloop.records.notes.model import StopRequest
 from sessionloop.records.resources.store import describe_kept_resources
 from sessionloop.records.tracks.plans import PlanRecords, read_plan_records
-from sessionloop.repo.git import quoting, settings
+from sessionloop.repo.git import quoting
 from sessionloop.repo.git.history import contains
 from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project import activity
@@ -40,6 +43,7 @@ from sessionloop.repo.project.ignored import is_ignored
 from sessionloop.repo.project.line import find_line
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import find_fork_point, is_on_trunk, writes_pending
+from sessionloop.repo.project.user import Author, read_user
 from sessionloop.safety.drift.advice import list_arguments
 from sessionloop.safety.drift.commits import compare_history, judge_carried_losses
 from sessionloop.safety.drift.fates import LOST, Fate
@@ -89,6 +93,8 @@ class StopRecords(NamedTuple):
 
     If the `old_file_stays`, as a committed pending file does, nothing that leaves the handoff needs saving.
     Its text is `withheld_from_journal` where git ignores the handoff and not the journal.
+
+    `ask_for_user` starts git, and is left until a stop is known to have news.
     """
 
     root: Path
@@ -101,10 +107,15 @@ class StopRecords(NamedTuple):
     wrap_count: int = 0
     old_file_stays: bool = False
     withheld_from_journal: bool = False
+    ask_for_user: Callable[[], Author] = Author
 
     @property
     def stop_id(self) -> str:
         return read_stop_id(self.handoff_file)
+
+    def sign(self, handoff: SavedHandoff) -> SavedHandoff:
+        name, address = self.ask_for_user()
+        return handoff.with_state(handoff.state._replace(author=name, address=address))
 
     def request_backup(self, snapshot: Snapshot, stop: str) -> BackupRequest:
         request = BackupRequest(BackupKind.STOP, snapshot, stop, parent=self.stop_id, reach=self.git.reach)
@@ -136,6 +147,7 @@ def read_records(project: Project, snapshot: Snapshot, kind: StopKind) -> StopRe
         wrap_count=activity.read_last_wrap(project)["count"],
         old_file_stays=will_stay(project, handoff_file),
         withheld_from_journal=unshared and not is_ignored(project, locate_journal(project)),
+        ask_for_user=partial(read_user, project),
     )
 
 
@@ -193,7 +205,7 @@ def _choose_recorded_commits(project: Project, progress: Progress, old: Recorded
     """A branch's work is all since its fork. On the trunk it is the writer's own commits since the last wrap."""
     own = []
     if progress.commits:
-        name, _address = settings.read_author(project.repo)
+        name = read_user(project).name
         own = [commit.id[:12] for commit in progress.commits if commit.author == name]
     if own or old is None:
         return tuple(own)
