@@ -245,7 +245,10 @@ def _render_commits(result: Catchup) -> str:
     since = result.since
     told = {notice.commit for notice in result.report.notices if notice.kind is NoticeKind.NAMED_FILE}
     commits = [commit for commit in since.commits if commit.id not in told]
-    rows = [f"{commit.id[:7]} {text.shorten(commit.subject, 70)} ({commit.author})" for commit in commits[:4]]
+    rows = [
+        f"{commit.id[:7]} {text.shorten(commit.subject, 70)} ({shorten_author(commit.author)})"
+        for commit in commits[:4]
+    ]
     hidden = since.total - len(rows) - (len(since.commits) - len(commits))
     if hidden > 0:
         rows.append(f"… and {hidden} more")

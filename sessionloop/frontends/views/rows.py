@@ -45,17 +45,13 @@ def list_note_lines(handoff: Handoff, *, whole: bool = False) -> list[str]:
     return [render_note(label, text.shorten(note, _NOTE_WIDTH)) for label, note in notes if note]
 
 
-def describe_age(handoff: Handoff) -> str:
-    if handoff.state and (written := clock.parse(handoff.state.time)):
-        return clock.describe_age(written)
-    return "age unknown"
-
-
 def describe_writing(handoff: Handoff) -> str:
     """Who wrote it, and how long ago."""
-    if handoff.state and handoff.state.author:
-        return f"by {shorten_author(handoff.state.author)}, {describe_age(handoff)}"
-    return describe_age(handoff)
+    age = "age unknown"
+    if handoff.state and (written := clock.parse(handoff.state.time)):
+        age = clock.describe_age(written)
+    author = get_author(handoff)
+    return f"by {shorten_author(author)}, {age}" if author else age
 
 
 @lru_cache(maxsize=256)

@@ -11,6 +11,7 @@ from sessionloop.frontends.views.rows import (
     mark_status,
     overlap_to_json,
     row_to_json,
+    shorten_author,
 )
 from sessionloop.frontends.views.waiting import render_waiting, waiting_to_json
 from sessionloop.records.deploys.model import Deploy
@@ -55,7 +56,7 @@ def _describe_live(deploy: Deploy) -> str:
     age = clock.describe_age(clock.parse(deploy.time) or clock.now())
     remarks = [deploy.outcome] * (deploy.exit is None) + ["with uncommitted changes"] * deploy.dirty
     remarks += ["overridden"] * bool(deploy.override)
-    facts = ", ".join([deploy.commit[:7], age, f"by {deploy.author}", *remarks])
+    facts = ", ".join([deploy.commit[:7], age, f"by {shorten_author(deploy.author)}", *remarks])
     return f"{text.shorten(deploy.place, 60)}: {facts}"
 
 

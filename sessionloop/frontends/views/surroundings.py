@@ -6,7 +6,7 @@ from sessionloop.base.core import text
 from sessionloop.base.core.advice import spell_command
 from sessionloop.frontends.views.columns import indent, join_lines, render_section
 from sessionloop.frontends.views.rows import (
-    describe_age,
+    describe_writing,
     handoff_to_json,
     list_note_lines,
     overlap_to_json,
@@ -42,7 +42,7 @@ def render_starting_point(surroundings: Surroundings) -> str:
     if context.state and context.state.branch:
         origin = text.shorten(context.state.branch, 60)
     return join_lines(
-        f"For context, from {origin} ({describe_age(context)}):", *map(indent, list_note_lines(context))
+        f"For context, from {origin} ({describe_writing(context)}):", *map(indent, list_note_lines(context))
     )
 
 
@@ -68,4 +68,4 @@ def _describe_place(row: "BoardRow") -> str:
     way = spell_command("git switch", row.place.branch or "")
     if row.folder:
         way = spell_command("cd", row.folder)
-    return f"{row.place.name}, {describe_age(row.handoff)}: `{way}`"
+    return f"{row.place.name}, {describe_writing(row.handoff)}: `{way}`"

@@ -9,6 +9,7 @@ from sessionloop.base.core.errors import REFUSED
 from sessionloop.frontends.views import marks
 from sessionloop.frontends.views.columns import join_lines, render_field, render_section
 from sessionloop.frontends.views.reply import Reply, choose_verb
+from sessionloop.frontends.views.rows import shorten_author
 from sessionloop.frontends.views.waiting import describe_time, render_waiting, waiting_to_json
 from sessionloop.records.sent.parcel import Parcel
 from sessionloop.repo.git import quoting
@@ -52,12 +53,12 @@ def add_sent(project: Project, reply: Reply, sent: "Sent") -> Reply:
 def render_taken(project: Project, taken: "Taken") -> Reply:
     parcel = taken.parcel
     origin = (
-        f"{parcel.branch}, which {text.shorten(parcel.author, 60) or 'someone'} sent {describe_time(parcel.time)}"
+        f"{parcel.branch}, which {shorten_author(parcel.author) or 'someone'} sent {describe_time(parcel.time)}"
     )
     data = {
         "taken": {
             "branch": parcel.branch,
-            "author": parcel.author,
+            "author": parcel.author or None,
             "time": parcel.time,
             "new": taken.is_new,
             "files": _list_files(parcel),

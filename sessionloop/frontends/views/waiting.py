@@ -7,7 +7,7 @@ from sessionloop.base.core import clock, text
 from sessionloop.base.core.advice import spell_command
 from sessionloop.frontends.views import marks
 from sessionloop.frontends.views.columns import join_lines, render_field, render_section
-from sessionloop.frontends.views.rows import render_note
+from sessionloop.frontends.views.rows import render_note, shorten_author
 
 if TYPE_CHECKING:
     from sessionloop.records.sent.register import Waiting
@@ -23,7 +23,7 @@ def waiting_to_json(waiting: "Waiting") -> dict[str, Any]:
     headline = parcel.headline
     return {
         "branch": parcel.branch,
-        "author": parcel.author,
+        "author": parcel.author or None,
         "time": parcel.time,
         "remote": parcel.remote,
         "task": headline.task,
@@ -37,7 +37,8 @@ def render_newer(newer: "NewerHandoff | None") -> str:
     if newer is None:
         return ""
     headline = newer.headline
-    origin = f"{newer.author or 'someone'} wrote it {describe_time(headline.time)}, and it is {newer.place}"
+    author = shorten_author(newer.author) or "someone"
+    origin = f"{author} wrote it {describe_time(headline.time)}, and it is {newer.place}"
     return join_lines(
         render_field("A newer handoff", f"{origin}; get it with `{newer.command}`", marks.DOUBTFUL),
         *(f"  {row}" for row in _list_notes(headline.task, headline.next, headline.blockers)),
@@ -49,7 +50,7 @@ def newer_to_json(newer: "NewerHandoff | None") -> dict[str, Any] | None:
         return None
     headline = newer.headline
     notes = {"task": headline.task, "next": headline.next, "blockers": headline.blockers}
-    return {"author": newer.author, "time": headline.time, **notes, "command": newer.command}
+    return {"author": newer.author or None, "time": headline.time, **notes, "command": newer.command}
 
 
 def describe_time(time: str) -> str:
@@ -58,7 +59,7 @@ def describe_time(time: str) -> str:
 
 def _describe_waiting(waiting: "Waiting") -> str:
     parcel = waiting.parcel
-    facts = [f"from {text.shorten(parcel.author, 60) or 'someone'}", describe_time(parcel.time)]
+    facts = [f"from {shorten_author(parcel.author) or 'someone'}", describe_time(parcel.time)]
     facts += [text.count(waiting.files, "uncommitted file")] * bool(waiting.files)
     title = f"{parcel.branch}, {', '.join(facts)}: `{spell_command('sessionloop take', parcel.branch)}`"
     return join_lines(title, *_list_notes(parcel.headline.task, parcel.headline.next, parcel.headline.blockers))

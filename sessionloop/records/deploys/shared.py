@@ -8,11 +8,12 @@ from sessionloop.base.core.advice import show_command
 from sessionloop.base.core.errors import Failure
 from sessionloop.records.deploys import log, model, sealed
 from sessionloop.records.deploys.model import Answers, Deploy, Waiver
-from sessionloop.repo.git import exchange, program, settings
+from sessionloop.repo.git import exchange, program
 from sessionloop.repo.git.history import contains
 from sessionloop.repo.git.remotes import read_remotes
 from sessionloop.repo.project.project import Project, once_per_project
 from sessionloop.repo.project.trunk import find_trunk
+from sessionloop.repo.project.user import read_user
 
 REF = exchange.PREFIX + "deploys"
 MOST_TRIES = 20
@@ -82,7 +83,7 @@ def push(project: Project, records: Sequence[Deploy | Waiver | Answers] = (), *,
     body = [_WHOLE, *sorted(_list_copied(project)), *lines] if whole else lines
     message = b"\n".join([_SUBJECT, b"", sealed.spell_heading(), *body, b""])
     try:
-        commit = exchange.make_commit(project.repo, message, seen, settings.read_author(project.repo))
+        commit = exchange.make_commit(project.repo, message, seen, read_user(project))
         exchange.push(project.repo, find_remote(project), commit, REF)
     except Failure:
         if not pull(project):

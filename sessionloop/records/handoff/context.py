@@ -1,7 +1,7 @@
 """For a branch with no handoff of its own: the one that it started from."""
 
 from sessionloop.records.handoff.branch import read_stop
-from sessionloop.records.handoff.model import Handoff
+from sessionloop.records.handoff.model import HandoffFile
 from sessionloop.records.handoff.root_file import read_root_file
 from sessionloop.records.pending.landing import is_landed
 from sessionloop.records.pending.names import PendingName
@@ -15,7 +15,7 @@ from sessionloop.repo.project.trunk import find_fork_point, find_trunk
 _MOST_TRIED = 20
 
 
-def find_context(project: Project) -> Handoff:
+def find_context(project: Project) -> HandoffFile:
     """The parent branch's handoff, or else the trunk's. It is empty if neither has one."""
     own_key = find_line(project).key
     newest_by_line = {name.line_key: name for name in list_stops(project) if name.line_key != own_key}
@@ -23,10 +23,10 @@ def find_context(project: Project) -> Handoff:
     unlanded = [name for name in newest_by_line.values() if not is_landed(project, name)]
     for name in sorted(unlanded, reverse=True)[:_MOST_TRIED]:
         if not project.private.find(name.path) or _is_in_this_branch(project, name):
-            return read_stop(project, name).handoff
+            return read_stop(project, name)
     if on_trunk:
-        return read_stop(project, on_trunk).handoff
-    return read_root_file(project).handoff
+        return read_stop(project, on_trunk)
+    return read_root_file(project)
 
 
 def _is_in_this_branch(project: Project, name: PendingName) -> bool:

@@ -143,7 +143,7 @@ def _select_own(project: Project, on_trunk: list["Written"], known: set[str]) ->
     """
     from sessionloop.records.handoff.author import peek_at_author
     from sessionloop.repo.git.additions import list_written
-    from sessionloop.repo.project.user import Author, read_user
+    from sessionloop.repo.project.user import is_user
 
     recorded = {
         file: peek_at_author(_read_written(project, file))
@@ -160,7 +160,7 @@ def _select_own(project: Project, on_trunk: list["Written"], known: set[str]) ->
     own = []
     for file, author in recorded.items():
         original = first.get(file.path, file)
-        if (author or Author(original.name, original.address)).is_same(read_user(project)):
+        if is_user(project, *(author or (original.name, original.address))):
             own.append(original)
     return own
 

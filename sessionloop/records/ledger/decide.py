@@ -8,7 +8,7 @@ from sessionloop.base.core import clock, text
 from sessionloop.base.core.errors import BadInput
 from sessionloop.base.formats import dates, escaping
 from sessionloop.base.formats.textfile import is_markdown
-from sessionloop.base.secrets.sanitize import sanitize, sanitize_text
+from sessionloop.base.secrets.sanitize import sanitize
 from sessionloop.records.ledger import discovery, likeness
 from sessionloop.records.ledger.decision import REVERSIBILITIES, Decision, DecisionStatus
 from sessionloop.records.ledger.protocol import Addition, Ledger
@@ -18,12 +18,13 @@ from sessionloop.records.ledger.unexplained import report_outer_indexes, report_
 from sessionloop.records.ledger.upkeep import list_rivalries
 from sessionloop.records.notes.size import check_size
 from sessionloop.repo.checks import approvals
-from sessionloop.repo.git import discover, settings
+from sessionloop.repo.git import discover
 from sessionloop.repo.git.operations import refuse_during_operation
 from sessionloop.repo.project.commit_view import CommitView
 from sessionloop.repo.project.layout import Layout
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import writes_pending
+from sessionloop.repo.project.user import read_user
 
 # What may stand before the number in ids such as AD-007, ADR-7, DEC_7 or #7.
 _BEFORE_THE_NUMBER = "ADRCEadrce#-_0"
@@ -121,7 +122,7 @@ def _make_decision(project: Project, request: DecideRequest) -> Decision:
         title=text.one_line(new.title),
         affects=tuple(map(text.one_line, new.affects)),
         date=clock.today(),
-        author=sanitize_text(settings.read_author(project.repo)[0]),
+        author=read_user(project).name,
     )
 
 

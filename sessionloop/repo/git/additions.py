@@ -12,7 +12,10 @@ _LABEL = "%H%n%at%n%an%n%ae%n%b"
 
 
 class Written(NamedTuple):
-    """One file as one commit wrote it. `address` is the author's, in lower case."""
+    """One file as one commit wrote it. `address` is the author's, in lower case.
+
+    A squash of several people's commits has no `name` or `address`.
+    """
 
     path: str
     commit: str
@@ -37,7 +40,8 @@ def find_first_writers(repo: Repo, tips: Sequence[str], path: str, pattern: byte
     for label, patch in zip(fields[1::2], fields[2::2], strict=False):
         _, _, name, _ = _parse_label(label.decode(errors="replace"))
         # The oldest commit comes last.
-        names.update({key.decode(errors="replace"): name for key in re.findall(rb"\n\+" + pattern, patch)})
+        if name:
+            names.update({key.decode(errors="replace"): name for key in re.findall(rb"\n\+" + pattern, patch)})
     return names
 
 
@@ -55,6 +59,6 @@ def _parse_written(output: bytes) -> Iterator[Written]:
 def _parse_label(label: str) -> tuple[str, int, str, str]:
     commit, time, name, address, body = f"{label}\n\n\n".split("\n", 4)
     # Whoever runs `git merge --squash` is the author of the result. Git's message for it lists the real ones.
-    if squashed := re.match(r"commit \w+\nAuthor: (.*) <(.*)>", body):
-        name, address = squashed.groups()
+    if body.startswith("commit ") and (real := set(re.findall(r"(?m)^Author: (.*) <(.*)>", body))):
+        name, address = min(real) if len(dict(real)) == 1 else ("", "")
     return commit, int(time), name, address.lower()

@@ -13,10 +13,6 @@ class Author(NamedTuple):
     name: str = ""
     address: str = ""
 
-    def is_same(self, user: "Author") -> bool:
-        """A forge's squash may give the user's name with an address of the forge's own."""
-        return self.address == user.address or ("noreply" in self.address and self.name == user.name)
-
 
 @once_per_project
 def read_user(project: Project) -> Author:
@@ -24,3 +20,9 @@ def read_user(project: Project) -> Author:
     if not project.may_start_git:
         return Author()
     return sanitize(Author(*settings.read_author(project.repo)))
+
+
+def is_user(project: Project, name: str, address: str) -> bool:
+    """One person may have another address on each machine, and a forge's squash gives them one of its own."""
+    user = read_user(project)
+    return bool(address and address == user.address) or bool(name and name == user.name)

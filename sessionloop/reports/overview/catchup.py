@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from sessionloop.base.core import clock, text
 from sessionloop.base.core.errors import Failure
 from sessionloop.records.backups.last_stop import read_handoff_behind_operation
+from sessionloop.records.handoff.author import fill_in_author
 from sessionloop.records.handoff.model import Handoff
 from sessionloop.records.handoff.own_files import list_uncommitted_work
 from sessionloop.records.handoff.progress import Progress, list_work_commits, measure_progress
@@ -197,10 +198,10 @@ def _parse_written_time(handoff: Handoff) -> datetime | None:
 
 
 def _choose_handoff(project: Project, report: DriftReport, waiting: Waiting) -> Handoff:
-    handoff = report.handoff_file.handoff
+    handoff_file = report.handoff_file
     if report.snapshot.operation:
-        handoff = read_handoff_behind_operation(project, report.snapshot, report.handoff_file).handoff
-    return preview_handoff(handoff, waiting.saved)
+        handoff_file = read_handoff_behind_operation(project, report.snapshot, handoff_file)
+    return preview_handoff(fill_in_author(project, handoff_file), waiting.saved)
 
 
 def _add_fault_rows(project: Project, report: DriftReport) -> DriftReport:

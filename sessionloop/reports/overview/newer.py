@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from sessionloop.base.core import clock
 from sessionloop.base.core.advice import spell_command
+from sessionloop.records.handoff.author import find_author
 from sessionloop.records.handoff.file import read_handoff
 from sessionloop.records.handoff.model import HandoffFile
 from sessionloop.records.sent import register
@@ -74,4 +75,4 @@ def _read_upstream(project: Project, own: HandoffFile, snapshot: Snapshot) -> li
     command = " ".join(["git pull", *["--rebase"] * bool(upstream.ahead), *["--autostash"] * is_dirty])
     if own.pending is None and any(change.path == own.path for change in snapshot.changes):
         command = "sessionloop wrap --commit && git pull --rebase --autostash"
-    return [NewerHandoff(headline, "", f"on {upstream.name}", command, replaces)]
+    return [NewerHandoff(headline, find_author(view, theirs), f"on {upstream.name}", command, replaces)]

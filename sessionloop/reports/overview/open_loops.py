@@ -21,11 +21,12 @@ from sessionloop.records.resources.store import describe_unreleased, read_resour
 from sessionloop.records.tracks.plan_file import PLANS_FOLDER
 from sessionloop.records.tracks.plans import list_current_plans
 from sessionloop.repo.arrival.judge import Outcome
-from sessionloop.repo.git import diffs, discover, refs, settings, status, todos
+from sessionloop.repo.git import diffs, discover, refs, status, todos
 from sessionloop.repo.git.discover import Repo
 from sessionloop.repo.git.quoting import quote
 from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project.project import FEW_BRANCHES, Project
+from sessionloop.repo.project.user import read_user
 from sessionloop.reports.overview.loop import KINDS, Loop, LoopKind, make_loop, sort_by_score
 from sessionloop.reports.overview.marker_scan import find_markers
 from sessionloop.reports.overview.recurring_lessons import list_proposals
@@ -253,8 +254,7 @@ def _read_authorship(project: Project, snapshot: Snapshot, marker_count: int) ->
     # Reading the log is slow, and a single marker needs no ranking.
     if marker_count > 1 and snapshot.head:
         recent = todos.find_recently_added(project.repo)
-    _name, email = settings.read_author(project.repo)
-    return _Authorship(email, recent, {change.path for change in snapshot.changes})
+    return _Authorship(read_user(project).address, recent, {change.path for change in snapshot.changes})
 
 
 def _score_line(line: todos.TodoLine, authorship: _Authorship) -> float:

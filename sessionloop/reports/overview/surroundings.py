@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from sessionloop.base.core.errors import Failure
+from sessionloop.records.handoff.author import fill_in_author
 from sessionloop.records.handoff.file import read_handoff
 from sessionloop.records.handoff.model import Handoff, HandoffFile
 from sessionloop.repo.git import discover, index
@@ -71,7 +72,7 @@ def _find_context(project: Project) -> Handoff | None:
         return None
     from sessionloop.records.handoff.context import find_context
 
-    context = find_context(project)
+    context = fill_in_author(project, find_context(project))
     if context.task or context.summary or context.steps or context.blockers:
         return context
     return None
@@ -102,5 +103,6 @@ def _find_superproject(project: Project) -> list["BoardRow"]:
             from sessionloop.reports.board.places import Place
             from sessionloop.reports.board.status import BoardRow
 
-            return [BoardRow(Place(read_working_branch(parent), {}, parent), handoff_file.handoff)]
+            place = Place(read_working_branch(parent), {}, parent)
+            return [BoardRow(place, fill_in_author(Project(parent), handoff_file))]
     return []

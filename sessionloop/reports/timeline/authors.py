@@ -61,7 +61,7 @@ def _find_names(project: Project, unsigned: list[TimelineEntry]) -> dict[str, st
     tips = [f"--max-age={int(since)}", "--branches", "--remotes", *filter(None, [project.resolve_head()])]
     written = additions.list_written(project.repo, tips, [], [PENDING_FOLDER, REPORTS_FOLDER])
     for file in reversed(written):
-        if file.is_new:
+        if file.is_new and file.name:
             names.setdefault(name.id if (name := parse_name(file.path)) else file.path, file.name)
     # Whoever collected a pending stop is not its author.
     wraps = [entry for entry in unsigned if entry.kind is EntryKind.WRAP]

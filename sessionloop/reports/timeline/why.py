@@ -13,10 +13,11 @@ from sessionloop.records.journal.file import JournalEntry, locate_journal
 from sessionloop.records.ledger.decision import Decision
 from sessionloop.records.ledger.query import list_decisions, locate_in_repo, select_touched
 from sessionloop.records.pending.entries import read_all_entries, read_dead_ends
-from sessionloop.repo.git import diffs, parents, path_history, quoting, refs, settings
+from sessionloop.repo.git import diffs, parents, path_history, quoting, refs
 from sessionloop.repo.git.path_history import PathCommit, PathHistory, is_within
 from sessionloop.repo.project.layout import PENDING_FOLDER, Layout
 from sessionloop.repo.project.project import Project
+from sessionloop.repo.project.user import read_user
 from sessionloop.reports.timeline.attribution import Graph, PathNames, attribute_commits
 from sessionloop.reports.timeline.authors import fill_in_authors
 from sessionloop.reports.timeline.chains import Chains
@@ -135,7 +136,7 @@ def _read_graph(project: Project, journal: str, layout: Layout) -> Graph:
     mine = list(graph.parents)[:1]
     if layout is Layout.PRIVATE:
         mine = list(graph.parents)
-    if me := settings.read_author(project.repo)[1]:
+    if me := read_user(project).address:
         for commit in mine:
             graph.writers.setdefault(commit, set()).add(me.lower())
     return graph

@@ -8,8 +8,8 @@ from sessionloop.base.secrets.sanitize import sanitize_text
 from sessionloop.records.deploys import log, shared
 from sessionloop.records.deploys.model import Answers, Deploy, DeployState
 from sessionloop.repo.checks.baseline import Baseline
-from sessionloop.repo.git import settings
 from sessionloop.repo.project.project import Project
+from sessionloop.repo.project.user import read_user
 from sessionloop.safety.deploy import live
 from sessionloop.safety.deploy.judge import Ruling
 from sessionloop.safety.drift.baselines import describe_baseline, judge_result
@@ -51,7 +51,7 @@ def end_deploy(project: Project, ruling: Ruling, deploy: Deploy | None, exit_cod
 def name_author(project: Project) -> str:
     """In CI, git's own name is a robot's if there is one."""
     in_ci = next(filter(None, map(os.environ.get, _CI_USERS)), "")
-    return sanitize_text(in_ci or settings.read_author(project.repo)[0]) or "someone"
+    return sanitize_text(in_ci) or read_user(project).name or "someone"
 
 
 def _record_start(project: Project, ruling: Ruling, state: DeployState) -> tuple[Ruling, Deploy | None]:

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from sessionloop.records.handoff.model import RecordedState
 from sessionloop.records.handoff.own_files import is_own_file
-from sessionloop.repo.git import diffs, settings
+from sessionloop.repo.git import diffs
 from sessionloop.repo.git.commit_lines import list_commit_changes
 from sessionloop.repo.git.history import contains
 from sessionloop.repo.git.raw import RawChange
 from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import find_trunk
+from sessionloop.repo.project.user import read_user
 from sessionloop.safety.drift.presence import Edit, Presence
 from sessionloop.safety.drift.search import Search
 
@@ -96,7 +97,7 @@ def _list_named_changes(project: Project, state: RecordedState, old: str, paths:
         return []
     changes = list_commit_changes(project.repo, [f"{base}..{old}"], paths)
     if changes and state.branch == find_trunk(project).name:
-        _name, address = settings.read_author(project.repo)
+        address = read_user(project).address
         return [change for change in changes if change.label.lower().endswith(f" {address}")]
     return changes
 

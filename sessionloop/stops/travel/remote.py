@@ -12,12 +12,13 @@ from sessionloop.records.sent.parcel import REFS, Parcel, parse_commit
 from sessionloop.records.sent.register import Waiting
 from sessionloop.repo.arrival.judge import judge
 from sessionloop.repo.arrival.work import Work
-from sessionloop.repo.git import exchange, objects, settings
+from sessionloop.repo.git import exchange, objects
 from sessionloop.repo.git.remotes import read_remotes
 from sessionloop.repo.project.commit_view import CommitView
 from sessionloop.repo.project.on_disk import read_current
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import find_trunk, read_branch
+from sessionloop.repo.project.user import is_user
 
 
 def choose_destination(project: Project, branch: str | None) -> str:
@@ -91,21 +92,14 @@ def select_newest(parcels: list[Parcel]) -> list[Parcel]:
     return [parcel for parcel in parcels if parcel.id not in included]
 
 
-def is_users_own(parcel: Parcel, user: tuple[str, str]) -> bool:
-    """One person may have another address on each machine."""
-    name, address = user
-    return bool(address and parcel.address == address) or bool(name and parcel.author == name)
-
-
 def note_waiting(project: Project, parcels: list[Parcel]) -> None:
     here = register.list_included(one for one in register.read_exchanges(project) if not one.is_away)
     new = [parcel for parcel in select_newest(parcels) if parcel.id not in here and not register.is_expired(parcel)]
-    user = settings.read_author(project.repo) if new else ("", "")
     waiting = [
         Waiting(
             parcel._replace(files={}, staged={}, added=(), folders={}, private={}),
             sum(not is_own_file(project, path) for path in parcel.files),
-            is_users_own(parcel, user),
+            is_user(project, parcel.author, parcel.address),
         )
         for parcel in new
         if not has_landed(project, parcel)

@@ -30,7 +30,7 @@ from sessionloop.records.sent.parcel import (
     name_ref,
 )
 from sessionloop.records.tracks.plan_file import PLANS_FOLDER
-from sessionloop.repo.git import exchange, objects, quoting, refs, settings, status
+from sessionloop.repo.git import exchange, objects, quoting, refs, status
 from sessionloop.repo.git.operations import name_operation
 from sessionloop.repo.git.shallow import open_true_history
 from sessionloop.repo.git.snapshot import Change, Snapshot
@@ -39,6 +39,7 @@ from sessionloop.repo.project.layout import Layout
 from sessionloop.repo.project.line import find_line
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import find_fork_point, list_branch_tips, read_branch
+from sessionloop.repo.project.user import read_user
 from sessionloop.safety.gates.finding import select_blocking
 from sessionloop.safety.gates.policy import apply_config
 from sessionloop.safety.gates.protocol import RefUpdate
@@ -140,7 +141,7 @@ def _pack(project: Project, snapshot: Snapshot, branch: str, head: str) -> tuple
         saver.files.pop(path, None)
         saver.staged.pop(path, None)
     added = [one.path for one in snapshot.changes if one.has_staged_changes and not one.has_unstaged_changes]
-    name, address = settings.read_author(project.repo)
+    name, address = read_user(project)
     parcel = Parcel(
         branch,
         clock.stamp(),

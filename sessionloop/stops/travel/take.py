@@ -15,11 +15,12 @@ from sessionloop.records.handoff.own_files import is_own_file
 from sessionloop.records.sent import register
 from sessionloop.records.sent.parcel import Parcel, name_ref
 from sessionloop.repo.checks import approvals
-from sessionloop.repo.git import checkout, discover, exchange, merges, objects, quoting, settings, status
+from sessionloop.repo.git import checkout, discover, exchange, merges, objects, quoting, status
 from sessionloop.repo.git.operations import read_working_branch, refuse_during_operation
 from sessionloop.repo.git.outgoing import measure_blobs
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import read_branch
+from sessionloop.repo.project.user import is_user
 from sessionloop.stops.back_up import back_up, take_checked_backup
 from sessionloop.stops.travel import compare, remote, unpack
 from sessionloop.stops.travel.compare import FilePlan, Meeting
@@ -57,8 +58,9 @@ def _choose_parcel(project: Project, parcels: list[Parcel], branch: str | None) 
     """Of two that were sent side by side, one that this worktree lacks goes first."""
     candidates = [parcel for parcel in parcels if parcel.branch == branch]
     if branch is None:
-        user = settings.read_author(project.repo)
-        own = remote.select_newest([parcel for parcel in parcels if remote.is_users_own(parcel, user)])
+        own = remote.select_newest(
+            [parcel for parcel in parcels if is_user(project, parcel.author, parcel.address)]
+        )
         candidates = [parcel for parcel in own if parcel.branch == own[0].branch]
     if newest := remote.select_newest(candidates):
         included = register.list_included(register.list_held(project, newest[0].branch))

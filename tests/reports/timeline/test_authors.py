@@ -115,10 +115,36 @@ def test_a_teammates_stop_stays_theirs_through_a_merge_and_a_collect(shared, tea
     assert list_rows(shared) == {"origin/login": SECOND}
     shared.git("switch", "-q", "login")
     shared.commit("Review", {"review.py": "x\n"})
-    assert list_rows(shared) == {"login": SECOND}
+    assert list_rows(shared) == {"login": SECOND} and shared.json("catchup")["author"] == SECOND
     merge(shared, "login", way)
     shared.ok("collect", "--commit")
     assert list_entries(shared) == [("The form", SECOND)]
+
+
+@pytest.mark.parametrize("is_recorded", [True, False])
+def test_a_catch_up_says_whose_other_handoffs_it_shows(repo, is_recorded):
+    repo.ok("init", "--team", "--no-hooks")
+    repo.commit("Layout")
+    with contextlib.nullcontext() if is_recorded else recording_no_author():
+        repo.ok("wrap", "--next", "Release", "--commit")
+        become(repo, SECOND)
+        work_on(repo, "login", "--next", "Test")
+    become(repo, FIRST, "writer@example.invalid")
+    start(repo, "fresh")
+    answer, screen = repo.json("catchup"), repo.ok("catchup").stdout
+    assert answer["context"]["author"] == FIRST and f"from main (by {FIRST}, " in screen
+    assert answer["elsewhere"][0]["author"] == SECOND and f"login, by {SECOND}, " in screen
+
+
+def test_an_older_stop_in_a_squash_of_two_peoples_commits_is_nobodys(shared):
+    with recording_no_author():
+        work_on(shared, "login", "-m", "The form")
+    become(shared, SECOND)
+    shared.commit("Review", {"review.py": "x\n"})
+    merge(shared, "login", "squash")
+    assert list_entries(shared) == [("The form", FIRST)]
+    shared.git("branch", "-D", "login")
+    assert list_entries(shared) == [("The form", None)]
 
 
 def test_a_recorded_author_beats_whoever_commits_the_stop(shared):
@@ -173,6 +199,7 @@ def test_an_older_private_stop_is_the_users(repo):
     with recording_no_author():
         repo.ok("wrap", "-m", "One")
     assert list_entries(repo) == [("One", FIRST)] and list_rows(repo) == {"main": FIRST}
+    assert repo.json("catchup")["author"] == FIRST
 
 
 def test_all_is_the_stand_up(shared, teammate, tmp_path, at):

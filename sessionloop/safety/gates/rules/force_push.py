@@ -38,9 +38,9 @@ def check_push(project: Project, push: Push) -> Iterator[Finding]:
 def _check_rewrite(project: Project, push: Push, branch: str, old: str, new: str) -> Iterator[Finding]:
     from sessionloop.base.secrets.scan import redact
     from sessionloop.repo.arrival.dropped import list_dropped_commits
-    from sessionloop.repo.git import settings
+    from sessionloop.repo.project.user import read_user
 
-    _name, address = settings.read_author(project.repo)
+    address = read_user(project).address
     dropped = list_dropped_commits(project, old, new, _list_lasting_tips(project, push), except_by=address)
     if dropped:
         authors = text.join_first(list(dict.fromkeys(redact(commit.author) for commit in dropped)))

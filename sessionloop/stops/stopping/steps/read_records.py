@@ -236,7 +236,7 @@ def _find_branch_start(project: Project, head: str, old: RecordedState | None) -
     if inherited is None or not inherited.wrap:
         from sessionloop.records.handoff.context import find_context
 
-        inherited = find_context(project).state
+        inherited = find_context(project).handoff.state
     if start is None or inherited is None or not inherited.wrap:
         return start
     wrapped = project.history.resolve(inherited.last_wrap_head or start)
