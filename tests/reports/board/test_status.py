@@ -47,6 +47,7 @@ def test_three_agents_in_three_worktrees(any_layout, tmp_path, at):
     answer = any_layout.json("status")
     assert [row["name"] for row in answer["branches"]] == ["c", "b", "a"] and any_layout.files() == before
     assert answer["branches"][2] == {
+        "author": "Test Writer",
         "name": "a",
         "worktree": str(tmp_path / "a"),
         "status": "INCOMPLETE",

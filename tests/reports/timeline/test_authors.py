@@ -107,7 +107,9 @@ def test_no_part_of_a_secret_in_a_name_is_written_or_printed(repo):
 
 @pytest.mark.parametrize("is_recorded", [True, False])
 @pytest.mark.parametrize("way", ["merge", "squash"])
-def test_a_teammates_stop_stays_theirs_through_a_merge_and_a_collect(shared, teammate, way, is_recorded):
+def test_a_teammates_stop_stays_theirs_through_a_merge_and_a_collect(
+    shared, teammate, monkeypatch, way, is_recorded
+):
     with contextlib.nullcontext() if is_recorded else recording_no_author():
         work_on(teammate, "login", "-m", "The form", "--next", "Test")
     teammate.git("push", "-q", "origin", "login")
@@ -116,6 +118,7 @@ def test_a_teammates_stop_stays_theirs_through_a_merge_and_a_collect(shared, tea
     shared.git("switch", "-q", "login")
     shared.commit("Review", {"review.py": "x\n"})
     assert list_rows(shared) == {"login": SECOND} and shared.json("catchup")["author"] == SECOND
+    monkeypatch.setenv("GIT_AUTHOR_DATE", "2040-01-01T00:00:00Z")
     merge(shared, "login", way)
     shared.ok("collect", "--commit")
     assert list_entries(shared) == [("The form", SECOND)]
@@ -141,7 +144,9 @@ def test_an_older_stop_in_a_squash_of_two_peoples_commits_is_nobodys(shared):
         work_on(shared, "login", "-m", "The form")
     become(shared, SECOND)
     shared.commit("Review", {"review.py": "x\n"})
-    merge(shared, "login", "squash")
+    shared.git("switch", "-q", "main")
+    shared.git("merge", "-q", "--squash", "login")
+    shared.git("commit", "-q", "--no-edit")
     assert list_entries(shared) == [("The form", FIRST)]
     shared.git("branch", "-D", "login")
     assert list_entries(shared) == [("The form", None)]

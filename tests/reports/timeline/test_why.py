@@ -209,6 +209,8 @@ def test_dead_ends_are_shown_for_their_file_its_folder_and_its_new_name(laid_out
         newer, older = repo.json("why", path)["dead_ends"]
         assert (newer["text"], newer["paths"]) == ("Decimal in tax.py is slow", ["billing/tax.py"])
         section = repo.ok("why", path).stdout.partition("Dead ends:\n")[2].partition("\n\n")[0]
-        assert section.split("\n") == [f"  {each['time'][:10]}  {each['text']}" for each in (newer, older)]
+        assert section.split("\n") == [
+            f"  {each['time'][:10]}  Test Writer  {each['text']}" for each in (newer, older)
+        ]
     assert repo.json("why", "app.py")["dead_ends"] == []
     assert "Dead ends" not in repo.ok("why", "app.py").stdout
