@@ -60,7 +60,8 @@ def _find_names(project: Project, unsigned: list[TimelineEntry]) -> dict[str, st
     since = max(min(clock.to_seconds(entry.time) for entry in unsigned) - _MOST_CLOCK_SKEW, 0)
     tips = [f"--max-age={int(since)}", "--branches", "--remotes", *filter(None, [project.resolve_head()])]
     written = additions.list_written(project.repo, tips, [], [PENDING_FOLDER, REPORTS_FOLDER])
-    for file in sorted(reversed(written), key=lambda file: file.time):
+    written.reverse()
+    for file in sorted(written, key=lambda file: file.time):
         if file.is_new and file.name:
             names.setdefault(name.id if (name := parse_name(file.path)) else file.path, file.name)
     # Whoever collected a pending stop is not its author.

@@ -27,8 +27,8 @@ def test_it_gives_the_next_step_and_runs_no_check(repo, at, home):
     at("2026-03-05T11:00:00Z")
     before = repo.files(), repo.read("../runs")
     shown = Repo(home).ok("-C", str(repo.path)).stdout
-    assert "written by Test Writer 3 days ago" in shown and "Next: Rerun the backfill" in shown and "run 1 check" in shown
-    assert "Drift" not in shown
+    assert "written by Test Writer 3 days ago" in shown and "Next: Rerun the backfill" in shown
+    assert "run 1 check" in shown and "Drift" not in shown
     assert list_suggested(repo) == ["catchup", "resume", "wrap", "--help"]
     assert (repo.files(), repo.read("../runs")) == before
 
