@@ -92,6 +92,7 @@ KEYS = {
         "`{path, branch, status, task, next, blockers, time}`; the paths that are gone.",
     ),
     "layout, suggestion": ("`init`, `resolve`", "The layout; a hint to use the team layout, or null."),
+    "trunk": ("`init`", "The name of the branch that it took for the trunk, or null."),
     "reading": (
         "`catchup`",
         "Null if sessionloop wrote the handoff, and otherwise "

@@ -4,7 +4,7 @@
 ledger: DECISIONS.md
 
 # `sessionloop init --team` sets the layout in which pull requests never conflict. If the branch that they are
-# merged into is not the remote's default one, name it.
+# merged into is not the remote's default one, name it, or in a fork `upstream/develop`.
 # trunk: develop
 
 # Ordinary uncommitted changes `warn` at a wrap, or `refuse` it.

@@ -15,7 +15,7 @@ from sessionloop.install.agent_problems import (
     list_stale_parts,
 )
 from sessionloop.install.git_hook.location import locate_hook
-from sessionloop.install.git_hook.problems import find_hook_problem
+from sessionloop.install.git_hook.problems import find_caller, find_way_around
 from sessionloop.install.merge_driver_setup import is_driver_set_up
 from sessionloop.install.trust import list_commands, select_waiting
 from sessionloop.records import inbox
@@ -28,6 +28,7 @@ from sessionloop.records.journal.file import locate_journal
 from sessionloop.records.ledger.query import read_decisions
 from sessionloop.records.pending import folder
 from sessionloop.records.pending.document import Condition
+from sessionloop.repo.git import jujutsu
 from sessionloop.repo.git.health import require_usable_git
 from sessionloop.repo.project import activity
 from sessionloop.repo.project.check_config import Severity
@@ -36,7 +37,14 @@ from sessionloop.repo.project.local_state import LOCAL_FOLDER, UNTRUSTED_FIX
 from sessionloop.repo.project.nested_config import NESTED_FIX, describe_nested, list_nested_configs
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.team_hint import suggest_team_layout
-from sessionloop.repo.project.trunk import is_on_trunk, require_trunk
+from sessionloop.repo.project.trunk import (
+    describe_trunk,
+    find_trunk,
+    find_trunk_remote,
+    is_on_trunk,
+    read_trunk_setting,
+    require_trunk,
+)
 from sessionloop.safety.gates.rule_files import check_rule_names, list_rules
 from sessionloop.stops.upgrade import move_old_notes_in
 
@@ -56,6 +64,7 @@ def examine_setup(project: Project) -> tuple[Diagnosis, ...]:
         "git": _examine_git_program,
         "config": _examine_config,
         "layout": _examine_layout,
+        "trunk": _examine_trunk,
         "records": _examine_records,
         "ignored": _examine_ignored,
         "backups": _examine_backups,
@@ -100,7 +109,7 @@ def _examine_config(project: Project) -> Iterator[Diagnosis]:
 
 def _examine_layout(project: Project) -> Iterator[Diagnosis]:
     if project.config.layout is Layout.TEAM:
-        yield _diagnose_trunk(project)
+        yield Diagnosis("layout", "ok", f"team, with {text.count(len(folder.list_files(project)), 'pending file')}")
     elif suggestion := suggest_team_layout(project):
         yield Diagnosis("layout", "note", "root, so every branch edits the same three files", suggestion)
     else:
@@ -113,13 +122,26 @@ def _examine_layout(project: Project) -> Iterator[Diagnosis]:
     folder.warn_of_strays(project)
 
 
-def _diagnose_trunk(project: Project) -> Diagnosis:
-    trunk = require_trunk(project)
-    if not trunk.tips and not is_on_trunk(project):
+def _examine_trunk(project: Project) -> Iterator[Diagnosis]:
+    """Only the team layout cannot do without one."""
+    trunk = require_trunk(project) if project.config.layout is Layout.TEAM else find_trunk(project)
+    named, remote = read_trunk_setting(project)[0], find_trunk_remote(project)
+    correction = "or correct `trunk` in the config"
+    if not trunk.name:
+        yield Diagnosis("trunk", "note", "none is known", "name it in the config, as in `trunk: develop`")
+    elif named and named == remote and f"refs/remotes/{remote}/{trunk.name}" not in trunk.tips:
+        message = f"this clone has no branch {remote}/{trunk.name}, so what is merged there is not seen"
+        yield Diagnosis("trunk", "problem", message, f"run {show_command('git fetch', remote)}, {correction}")
+    elif not trunk.tips and not is_on_trunk(project):
         message = f"this clone has no branch {trunk.name}, so nothing counts as merged"
-        return Diagnosis("layout", "problem", message, "fetch it, or correct `trunk` in the config")
-    pending = text.count(len(folder.list_files(project)), "pending file")
-    return Diagnosis("layout", "ok", f"team, with the trunk {trunk.name} and {pending}")
+        yield Diagnosis("trunk", "problem", message, f"fetch it, {correction}")
+    elif named and named != remote:
+        message = (
+            f"the config names {named}/{trunk.name}, and with no remote {named} it is {describe_trunk(project)}"
+        )
+        yield Diagnosis("trunk", "note", message, f"if this is a fork, add that remote, {correction}")
+    else:
+        yield Diagnosis("trunk", "ok", describe_trunk(project))
 
 
 def _examine_records(project: Project) -> Iterator[Diagnosis]:
@@ -162,23 +184,20 @@ def _examine_backups(project: Project) -> Iterator[Diagnosis]:
 
 def _examine_hook(project: Project) -> Iterator[Diagnosis]:
     require_usable_git(project.repo)
-    location = locate_hook(project)
-    problem = find_hook_problem(project, location)
-    if problem is None:
-        caller = location.slot
-        if location.manager:
-            caller = location.manager.list_configs()[0]
-        yield Diagnosis("pre-push", "ok", f"runs from {project.writer.format_path(caller)}")
-    elif problem.is_doubt:
-        yield Diagnosis("pre-push", "note", problem.message, problem.fix)
-    else:
-        yield Diagnosis("pre-push", "problem", problem.message, problem.fix)
+    for found in filter(None, [find_caller(project, locate_hook(project)), find_way_around(project)]):
+        if isinstance(found, str):
+            yield Diagnosis("pre-push", "ok", f"runs from {found}")
+        else:
+            yield Diagnosis("pre-push", "note" if found.is_doubt else "problem", found.message, found.fix)
 
 
 def _examine_merge_driver(project: Project) -> Iterator[Diagnosis]:
     if project.layout is Layout.PRIVATE:
         return
-    if is_driver_set_up(project):
+    if jujutsu.is_colocated(project.repo) and project.layout is Layout.ROOT:
+        message = "jj runs none, so wraps in two changes conflict when you rebase one onto the other"
+        yield Diagnosis("merge driver", "note", message, "run `sessionloop init --team`")
+    elif is_driver_set_up(project):
         yield Diagnosis("merge driver", "ok", "registered")
     else:
         message = "not set up, so two people's wraps conflict"

@@ -14,14 +14,19 @@ from sessionloop.repo.project.config import CONFIG_PATH
 from sessionloop.repo.project.layout import Layout
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.team_hint import suggest_team_layout
+from sessionloop.repo.project.trunk import find_trunk, list_branch_names, read_branch, read_trunk_setting
 
 
 class InitResult(NamedTuple):
-    """`advice` is what the user must still do, and `suggestion` what they may want to."""
+    """`advice` is what the user must still do, and `suggestion` what they may want to.
+
+    `rival` is a branch that may be the real trunk, where no setting has chosen one.
+    """
 
     ledger: str
     advice: Advice
     suggestion: str = ""
+    rival: str = ""
 
 
 def init(project: Project, *, with_hook: bool, layout: Layout | None = None) -> InitResult:
@@ -39,9 +44,15 @@ def init(project: Project, *, with_hook: bool, layout: Layout | None = None) -> 
         advice = Advice()
         if with_hook:
             advice = install_hook(project)
-    if layout:
-        return InitResult(ledger, advice)
-    return InitResult(ledger, advice, suggest_team_layout(project))
+    return InitResult(ledger, advice, "" if layout else suggest_team_layout(project), _find_rival_trunk(project))
+
+
+def _find_rival_trunk(project: Project) -> str:
+    """Many teams merge into `develop`, and leave the remote's default branch for releases."""
+    if read_trunk_setting(project)[1]:
+        return ""
+    rival = "develop" if "develop" in list_branch_names(project) else read_branch(project)
+    return rival if rival and rival != find_trunk(project).name else ""
 
 
 def _write_config(project: Project, ledger: str, layout: Layout | None) -> None:

@@ -8,47 +8,44 @@ import re
 
 from sessionloop.base.formats.textfile import TextFile
 from sessionloop.install.git_hook.scripts import quote_python_path
-from sessionloop.records.handoff.own_files import HANDOFF_NAME
-from sessionloop.records.journal.file import locate_journal
-from sessionloop.records.ledger import discovery
+from sessionloop.records.merge.driver import (
+    ATTRIBUTE,
+    ATTRIBUTES_FILE,
+    CONFIG_SECTION,
+    DRIVER_KEY,
+    list_driven_files,
+)
 from sessionloop.repo.git import settings
 from sessionloop.repo.project.project import Project
 
-_CONFIG_SECTION = "merge.sessionloop"
-_CONFIG_KEY = f"{_CONFIG_SECTION}.driver"
-_ATTRIBUTES_FILE = ".gitattributes"
-_ATTRIBUTE = "merge=sessionloop"
 _GLOB_CHARACTER = r"([*?\[])"
 
 
 def register_driver(project: Project) -> None:
     if not project.writer.dry_run and not _is_registered(project):
-        settings.configure(project.repo, _CONFIG_KEY, _build_driver_command())
+        settings.configure(project.repo, DRIVER_KEY, _build_driver_command())
 
 
 def unregister_driver(project: Project) -> None:
-    if settings.read_setting(project.repo, _CONFIG_KEY) and not project.writer.dry_run:
-        settings.configure(project.repo, "--remove-section", _CONFIG_SECTION)
+    if settings.read_setting(project.repo, DRIVER_KEY) and not project.writer.dry_run:
+        settings.configure(project.repo, "--remove-section", CONFIG_SECTION)
 
 
 def add_merge_attributes(project: Project, ledger: str) -> None:
-    paths = [project.find(HANDOFF_NAME) or HANDOFF_NAME, locate_journal(project)]
-    if not discovery.is_folder(project, ledger):
-        paths.append(ledger)
     file = _read_attributes(project)
-    wanted = [f"{_to_attribute_pattern(path)} {_ATTRIBUTE}" for path in paths]
+    wanted = [f"{_to_attribute_pattern(path)} {ATTRIBUTE}" for path in list_driven_files(project, ledger)]
     missing = [line for line in wanted if line not in file.lines]
     if missing:
         end = len(file.lines)
-        project.write(_ATTRIBUTES_FILE, file.splice(end, end, missing))
+        project.write(ATTRIBUTES_FILE, file.splice(end, end, missing))
 
 
 def is_driver_set_up(project: Project) -> bool:
-    return _is_registered(project) and _ATTRIBUTE in _read_attributes(project).text
+    return _is_registered(project) and ATTRIBUTE in _read_attributes(project).text
 
 
 def _is_registered(project: Project) -> bool:
-    return settings.read_setting(project.repo, _CONFIG_KEY) == _build_driver_command()
+    return settings.read_setting(project.repo, DRIVER_KEY) == _build_driver_command()
 
 
 def _build_driver_command() -> str:
@@ -61,7 +58,7 @@ def _build_driver_command() -> str:
 
 
 def _read_attributes(project: Project) -> TextFile:
-    return project.read(_ATTRIBUTES_FILE) or TextFile()
+    return project.read(ATTRIBUTES_FILE) or TextFile()
 
 
 def _to_attribute_pattern(path: str) -> str:

@@ -85,6 +85,19 @@ def run_all(
     return [future.result() for future in futures]
 
 
+def run_program(args: Sequence[str], folder: Path, environment: Mapping[str, str], timeout: float) -> Outcome:
+    """One program, with no shell."""
+    try:
+        ended = subprocess.run(
+            args, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=timeout
+        )
+    except subprocess.TimeoutExpired:
+        return Outcome(None, "", f"no answer in {timeout:g} seconds")
+    except (OSError, ValueError) as error:
+        return Outcome(_COULD_NOT_START, "", str(error))
+    return Outcome(ended.returncode, ended.stdout.decode(errors="replace"), ended.stderr.decode(errors="replace"))
+
+
 def detach(args: Sequence[str], folder: Path) -> None:
     """Start a program that goes on after we have ended."""
     nowhere = subprocess.DEVNULL

@@ -60,6 +60,8 @@ def summarize_drift(report: DriftReport) -> str:
     none = marks.mark(marks.GOOD, "none")
     if report.has_unseen_remote:
         return none + " here, but the remote was not fetched"
+    if report.has_unknown_upstream:
+        return none + " here, but jj's bookmarks were not compared with their remotes"
     if report.notices:
         return none + " that stops a deploy"
     return none + "; the world matches"

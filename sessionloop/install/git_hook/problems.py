@@ -6,10 +6,31 @@ from pathlib import Path
 from sessionloop.base.core import files, programs
 from sessionloop.base.core.advice import show_command
 from sessionloop.install.git_hook import pre_commit, scripts
+from sessionloop.install.git_hook.declared import find_declared_hook, find_event_switch
 from sessionloop.install.git_hook.location import HookLocation
 from sessionloop.install.git_hook.manager import INSTALL_FIX, HookProblem
 from sessionloop.install.git_hook.shell_script import calls_gate, find_script_problem
+from sessionloop.repo.git import jujutsu
 from sessionloop.repo.project.project import Project
+
+
+def find_caller(project: Project, location: HookLocation) -> str | HookProblem:
+    """Where git finds the gate, or why a push could go unchecked. One call that works is enough."""
+    declared = find_declared_hook(project)
+    if declared and declared.problem is None:
+        return f"{declared.key} in git's config"
+    problem = find_hook_problem(project, location)
+    if problem and not problem.is_doubt and declared and declared.problem:
+        return declared.problem
+    caller = location.manager.list_configs()[0] if location.manager and not problem else location.slot
+    return problem or find_event_switch(project) or project.writer.format_path(caller)
+
+
+def find_way_around(project: Project) -> HookProblem | None:
+    if not jujutsu.is_colocated(project.repo):
+        return None
+    fix = "run `sessionloop gate` before it, or push with `git push`"
+    return HookProblem("`jj git push` runs no git hook, so it skips the push gate", fix, is_doubt=True)
 
 
 def find_hook_problem(project: Project, location: HookLocation) -> HookProblem | None:

@@ -8,11 +8,13 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from sessionloop.base.core import files
+from sessionloop.base.core import files, text
 from sessionloop.base.core.errors import Failure
 from sessionloop.install.git_hook import pre_commit, scripts
+from sessionloop.install.git_hook.declared import find_declared_hook
 from sessionloop.install.git_hook.location import HookLocation, locate_hook
 from sessionloop.install.git_hook.manager import Advice, HookManager
+from sessionloop.install.git_hook.problems import find_way_around
 from sessionloop.install.git_hook.shell_script import calls_gate, find_script_problem
 from sessionloop.install.replaced import keep_copies
 from sessionloop.repo.project.project import Project
@@ -23,21 +25,32 @@ _SHIM_NAMES = ("pre-push", pre_commit.LEGACY_NAME, "pre-push.old")
 
 
 def install_hook(project: Project) -> Advice:
+    advice = _put_in_place(project)
+    if gap := find_way_around(project):
+        return advice._replace(text=text.join_paragraphs(f"{gap.message}.\n  fix: {gap.fix}", advice.text))
+    return advice
+
+
+def _put_in_place(project: Project) -> Advice:
     location = locate_hook(project)
-    if location.manager is None and not _calls_gate_soundly(location.slot):
+    declared = find_declared_hook(project)
+    # A shim that is there already is kept up to date.
+    is_declared = declared is not None and declared.problem is None and not scripts.is_our_script(location.slot)
+    if not is_declared and location.manager is None and not _calls_gate_soundly(location.slot):
         _install_shim(project, location)
         if calls_gate(scripts.read_script(location.earlier_hook)):
             name = project.writer.format_path(location.earlier_hook)
             return Advice(f"The gate now runs after {name}. Take sessionloop out of that file, or it runs twice.")
         return Advice()
     project.writer.put(scripts.locate_launcher(project), scripts.build_launcher(), mode=_EXECUTABLE)
-    if location.manager is None:
+    if is_declared or location.manager is None:
         return Advice()
     return _advise(location.manager)
 
 
 def uninstall_hook(project: Project) -> Advice:
     location = locate_hook(project)
+    declared = find_declared_hook(project)
     project.writer.remove(scripts.locate_launcher(project))
     if location.hook.is_relative_to(project.repo.common_dir):
         _remove_shims(project, location)
@@ -50,8 +63,11 @@ def uninstall_hook(project: Project) -> Advice:
     ]
     if pre_commit.lists_our_entry(project):
         callers.append(project.root / pre_commit.CONFIG_NAME)
-    if callers:
-        return Advice(f"Take sessionloop out of {' and '.join(map(project.writer.format_path, callers))} too.")
+    places = list(map(project.writer.format_path, callers))
+    if declared:
+        places.append(f"{declared.key} in git's config")
+    if places:
+        return Advice(f"Take sessionloop out of {' and '.join(places)} too.")
     return Advice()
 
 

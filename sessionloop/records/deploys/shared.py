@@ -10,9 +10,8 @@ from sessionloop.records.deploys import log, model, sealed
 from sessionloop.records.deploys.model import Answers, Deploy, Waiver
 from sessionloop.repo.git import exchange, program, settings
 from sessionloop.repo.git.history import contains
-from sessionloop.repo.git.remotes import read_remotes
-from sessionloop.repo.project.project import Project, once_per_project
-from sessionloop.repo.project.trunk import find_trunk
+from sessionloop.repo.project.project import Project
+from sessionloop.repo.project.trunk import find_trunk_remote
 
 REF = exchange.PREFIX + "deploys"
 MOST_TRIES = 20
@@ -32,14 +31,9 @@ class _Progress(NamedTuple):
         return f"at {self.sent} {self.seen}".encode()
 
 
-@once_per_project
 def find_remote(project: Project) -> str:
-    remotes = read_remotes(project.open_traces())
-    home = remotes.list_home(find_trunk(project).name)
-    if home:
-        return home[-1].name
-    if len(remotes.by_name) == 1:
-        return next(iter(remotes.by_name))
+    if remote := find_trunk_remote(project, to_write=True):
+        return remote
     raise Failure("`share_deploys` is on, and the trunk has no remote", "add one with `git remote add origin URL`")
 
 

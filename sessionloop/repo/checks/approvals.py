@@ -17,6 +17,7 @@ from sessionloop.repo.project.trunk import (
     find_trunk,
     list_branch_names,
     list_branch_tips,
+    list_trusted_remotes,
     name_default_trunk,
     read_branch,
 )
@@ -29,8 +30,8 @@ class _Approvals(NamedTuple):
     """`commands` has each command's digest, with the strangers' commits that it may run on.
 
     `own_heads` has, by branch, the last commit that was seen to hold no stranger's code. That stays true after git
-    has forgotten how it came here. `trunk` is the trunk's name as of such a commit, or of `trust`, since the config
-    of a stranger's commit could name its own branch.
+    has forgotten how it came here. `trunk` is the trunk's name as of such a commit, since the config of a
+    stranger's commit could name its own branch.
     """
 
     commands: dict[str, list[str]]
@@ -76,7 +77,7 @@ def approve(project: Project, commands: Iterable[str], *, with_trunk: bool = Fal
     strangers = find_strangers(project)
     with project.lock():
         approvals = _read_approvals(project)
-        if with_trunk:
+        if with_trunk and not strangers:
             approvals = approvals._replace(trunk=find_trunk(project).name)
         for digest in map(_digest_command, given):
             approvals.commands[digest] = sorted(strangers.union(approvals.commands.get(digest, ())))
@@ -121,8 +122,8 @@ def find_strangers(project: Project) -> frozenset[str]:
 
 def _search_history(project: Project, checked_out: set[str], approvals: _Approvals) -> set[str]:
     """Whoever can push to the project's own remote can already change its CI, so that code counts as ours."""
+    from sessionloop.repo.git import jujutsu
     from sessionloop.repo.git.provenance import Provenance
-    from sessionloop.repo.git.remotes import read_remotes
 
     traces = project.open_traces()
     tips = list_branch_tips(project)
@@ -130,9 +131,18 @@ def _search_history(project: Project, checked_out: set[str], approvals: _Approva
     provenance = Provenance(traces, {**tips, "FETCH_HEAD": fetched} if fetched else tips)
     trunk = approvals.trunk or name_default_trunk(project)
     vouched = set(filter(None, [tips.get(f"refs/heads/{trunk}"), *approvals.own_heads.values()]))
-    for remote in read_remotes(traces).list_home(trunk):
+    for remote in list_trusted_remotes(project, trunk):
         vouched.update(provenance.list_branch_commits(remote))
-    return provenance.find_strangers(checked_out, vouched)
+    strangers = provenance.find_strangers(checked_out, vouched)
+    asked: set[str] = set()
+    # Git's reflogs do not tell which commits jj made. Their earlier states can lead to more of them.
+    while project.may_start_git and (versions := jujutsu.read_versions(project.repo, strangers - asked)):
+        asked |= strangers
+        for commit, version in versions.items():
+            if version.is_made_here:
+                provenance.note_made_here(commit, version.predecessors)
+        strangers = provenance.find_strangers(checked_out, vouched)
+    return strangers
 
 
 def vouch_for(project: Project, head: str) -> None:

@@ -7,10 +7,11 @@ from sessionloop.repo.git import objects, program, sparse_checkout, status
 from sessionloop.repo.git.discover import Repo
 
 
-def fetch(repo: Repo) -> None:
+def fetch(repo: Repo, remote: str = "") -> None:
+    """Without a `remote`, git chooses it. A named one comes after that, and adds to its FETCH_HEAD."""
     # A running git keeps its first idea of where a shallow history ends, and on Windows blocks a repack.
     objects.close_readers()
-    program.act(repo, "fetch", "--quiet")
+    program.act(repo, "fetch", "--quiet", *(["--append", "--", remote] if remote else []))
 
 
 def add_to_sparse_checkout(repo: Repo, arguments: Sequence[str]) -> None:

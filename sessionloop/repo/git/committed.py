@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sessionloop.repo.git import diffs, program, raw
+from sessionloop.repo.git import diffs, jujutsu, program, raw
 from sessionloop.repo.git.discover import Repo
 from sessionloop.repo.git.objects import TreeEntry
 
@@ -31,7 +31,8 @@ def list_later_blobs(
 ) -> dict[str, list[str]]:
     """By path, the blobs that commits after `since` gave it, oldest first. A deletion adds no blob.
 
-    The commits are those of `head`, and with `on_any_branch` those of every local and remote branch too.
+    The commits are those of `head`, and with `on_any_branch` those of every local and remote branch too,
+    and of jj's other changes.
     """
     tips = []
     if head:
@@ -40,6 +41,8 @@ def list_later_blobs(
         tips += ["--branches", "--remotes"]
     if not tips or not paths:
         return {}
+    if on_any_branch:
+        tips += jujutsu.list_other_heads(repo) or ()
     if since:
         tips.append(f"^{since}")
     log = ["log", *raw.FLAGS, "-c", "--root", "--full-history", "--reverse", "--format=%H"]

@@ -68,10 +68,16 @@ class Provenance:
             if not any(move.message.endswith(_NOT_A_BRANCH) for move in moves):
                 yield from (tip, *(move.commit for move in moves))
 
+    def note_made_here(self, commit: str, sources: Iterable[str]) -> None:
+        """For a tool that keeps a log of its own."""
+        self._makings.setdefault(commit, _Making.NEW)
+        self._sources.setdefault(commit, set()).update(sources)
+
     def find_strangers(self, checked_out: Collection[str], vouched: Collection[str]) -> set[str]:
         """The newest commits behind `checked_out` that were not made here, and that none of `vouched` has."""
         # What a rewritten commit was made from is on no branch, so the walk starts from all that the logs name.
         starts = {*checked_out, *self._tips.values(), *(move.commit for log in self._logs.values() for move in log)}
+        starts.update(*self._sources.values())
         unvouched = {commit.id: commit for commit in self._traces.walk(starts, vouched)}
         reached: set[str] = set()
         strangers: set[str] = set()

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from sessionloop.repo.git.traces import Traces
 
+# What people and `gh` call the repo that theirs is a fork of.
+FORKED_FROM = "upstream"
+
 
 class Remote(NamedTuple):
     """`refspecs` say which of its refs a fetch stores here, and under which names."""
@@ -19,10 +22,16 @@ class Remotes(NamedTuple):
     by_name: dict[str, Remote]
     followed: dict[str, str]
 
-    def list_home(self, trunk: str) -> list[Remote]:
-        """Those that are the project's own: `origin`, and the one that the trunk follows."""
-        names = dict.fromkeys(["origin", self.followed.get(trunk, "origin")])
-        return [self.by_name[name] for name in names if name in self.by_name]
+    def list_home(self, trunk: str, named: str = "", *, may_be_fork: bool = True) -> list[Remote]:
+        """Those that are the project's own: `origin`, and last the one that has the trunk.
+
+        That is the one `named`, or else the one that the trunk follows. A fork's trunk follows `origin`, as any
+        clone's does, so there only the name of the other remote tells.
+        """
+        hints = [self.followed.get(trunk), FORKED_FROM if may_be_fork else None]
+        choices = [named, *(hint for hint in hints if hint and hint != "origin")]
+        chosen = next((name for name in choices if name in self.by_name), "origin")
+        return [self.by_name[name] for name in dict.fromkeys(["origin", chosen]) if name in self.by_name]
 
 
 def read_remotes(traces: Traces) -> Remotes:

@@ -61,8 +61,8 @@ class Config(NamedTuple):
     trunk: Annotated[
         str,
         Field(
-            "The branch that work is merged into. If not set, it is the remote's default branch, or else `main` or "
-            "`master`."
+            "The branch that work is merged into, as `develop`, or with [its remote](teams.md#the-trunk), as "
+            "`upstream/main`. If not set, it is the remote's default branch, or else `main` or `master`."
         ),
     ] = ""
     ledger: Annotated[
@@ -188,6 +188,14 @@ def _check_targets(config: Config) -> None:
 def load_user_config(project: "Project") -> Config:
     path = user_dirs.user_config()
     return Config(**_load_settings(project, str(path), partial(files.read, path)))
+
+
+def read_personal_trunk(project: "Project") -> str:
+    """The setting as the private config or the user's has it. No commit can change those."""
+    config = load_user_config(project)
+    if private := project.private.find_config():
+        config = _add_settings(project, config, project.writer.format_path(private), partial(files.read, private))
+    return config.trunk
 
 
 def _drop_unusable_places(project: "Project", config: Config) -> Config:

@@ -1,7 +1,7 @@
-"""The branches of this clone, and the one that work is merged into."""
+"""The branches of this clone, the one that work is merged into, and the remote that has it."""
 
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sessionloop.base.core.errors import Failure
 from sessionloop.repo.git import history, refs
@@ -9,11 +9,15 @@ from sessionloop.repo.git.operations import read_working_branch
 from sessionloop.repo.project.layout import Layout
 from sessionloop.repo.project.project import Project, once_per_project
 
+if TYPE_CHECKING:
+    from sessionloop.repo.git.remotes import Remote, Remotes
+
 USUAL_TRUNKS = ("main", "master")
+_USUAL_REMOTES = ("origin", "upstream")
 
 
 class Trunk(NamedTuple):
-    """`tips` are the commits of the local branch and of its namesakes on remotes, by ref. The name may be empty."""
+    """`tips` are its commits here, on `origin` and on its own remote, by ref. The name may be empty."""
 
     name: str
     tips: dict[str, str]
@@ -41,9 +45,63 @@ def read_branch(project: Project) -> str | None:
 
 @once_per_project
 def find_trunk(project: Project) -> Trunk:
-    name = _read_setting(project) or name_default_trunk(project)
-    tips = list_branch_tips(project)
-    return Trunk(name, {ref: tip for ref, tip in tips.items() if refs.split_branch_ref(ref)[1] == name})
+    name = _name_trunk(project)
+    tips = {ref: tip for ref, tip in list_branch_tips(project).items() if refs.split_branch_ref(ref)[1] == name}
+    places = {ref: refs.split_branch_ref(ref)[0] for ref in tips}
+    # Any other remote is somebody's fork or a place to deploy to, and what gets there is not merged.
+    if set(places.values()) - {"", "origin"} and (remote := find_trunk_remote(project)):
+        tips = {ref: tip for ref, tip in tips.items() if places[ref] in ("", "origin", remote)}
+    return Trunk(name, tips)
+
+
+def find_trunk_remote(project: Project, *, to_write: bool = False) -> str:
+    """Empty if none is known. That a remote is called `upstream` is reason to read from it, but not `to_write`."""
+    remotes = _read_remotes(project)
+    home = remotes.list_home(_name_trunk(project), read_trunk_setting(project)[0], may_be_fork=not to_write)
+    if home:
+        return home[-1].name
+    return next(iter(remotes.by_name)) if len(remotes.by_name) == 1 else ""
+
+
+def describe_trunk(project: Project) -> str:
+    return " on ".join(filter(None, [find_trunk(project).name, find_trunk_remote(project)]))
+
+
+def list_trusted_remotes(project: Project, trunk: str) -> list["Remote"]:
+    """`origin` and the trunk's remote. The repo's config may be a stranger's, so it can only rule `upstream` out."""
+    from sessionloop.repo.project.config import read_personal_trunk
+
+    named = ""
+    with suppress(Failure):
+        named = _split_setting(project, read_personal_trunk(project))[0]
+    may_be_fork = read_trunk_setting(project)[0] in ("", "upstream")
+    return _read_remotes(project).list_home(trunk, named, may_be_fork=may_be_fork)
+
+
+def fetch_remotes(project: Project) -> None:
+    """The branch's remote, `origin` and the trunk's. If one fails, the others are still fetched."""
+    from sessionloop.repo.git import changes
+
+    remotes = _read_remotes(project)
+    own = remotes.followed.get(read_branch(project) or "", "origin")
+    others = ({"origin", find_trunk_remote(project)} & remotes.by_name.keys()) - {own}
+    failures = []
+    for remote in ("", *sorted(others)):
+        try:
+            changes.fetch(project.repo, remote)
+        except Failure as failure:
+            failures.append(Failure(f"{remote}: {failure.cause}", failure.fix) if remote else failure)
+    # Naming the trunk has read the branches as they were.
+    project.cache.clear()
+    if failures:
+        raise failures[0]
+
+
+def read_trunk_setting(project: Project) -> tuple[str, str]:
+    """The remote and the branch that the config names. Whoever needs a sound config has asked for it already."""
+    with suppress(Failure):
+        return _split_setting(project, project.config.trunk)
+    return "", ""
 
 
 def name_default_trunk(project: Project) -> str:
@@ -81,11 +139,30 @@ def find_fork_point(project: Project, tip: str) -> str | None:
     return newest
 
 
-def _read_setting(project: Project) -> str:
-    """Whoever needs a sound config has asked for it already."""
-    with suppress(Failure):
-        return project.config.trunk.removeprefix("refs/heads/").removeprefix("origin/")
-    return ""
+def _name_trunk(project: Project) -> str:
+    return read_trunk_setting(project)[1] or name_default_trunk(project)
+
+
+def _split_setting(project: Project, setting: str) -> tuple[str, str]:
+    """A branch's name can have a slash too. A maintainer's clone lacks the `upstream` that a shared config names."""
+    name = setting.removeprefix("refs/heads/").removeprefix("refs/remotes/")
+    remote, _, branch = name.partition("/")
+    if branch and f"refs/remotes/{name}" in list_branch_tips(project):
+        return remote, branch
+    if not branch or name in list_branch_names(project):
+        return "", name
+    if remote in _USUAL_REMOTES or remote in _read_remotes(project).by_name:
+        return remote, branch
+    return "", name
+
+
+@once_per_project
+def _read_remotes(project: Project) -> "Remotes":
+    from sessionloop.repo.git.remotes import Remotes, read_remotes
+
+    if not project.may_start_git and history.open_without_git(project.repo) is None:
+        return Remotes({}, {})
+    return read_remotes(project.open_traces())
 
 
 def _find_remote_head(project: Project, prefix: str) -> str:

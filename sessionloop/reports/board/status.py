@@ -8,10 +8,9 @@ from sessionloop.base.core.errors import Failure
 from sessionloop.records.deploys import log
 from sessionloop.records.deploys.model import Deploy
 from sessionloop.records.handoff.model import Handoff
-from sessionloop.repo.git import changes
 from sessionloop.repo.git.graph import BranchGraph
 from sessionloop.repo.project.project import Project
-from sessionloop.repo.project.trunk import list_branch_tips, list_trunk_heads
+from sessionloop.repo.project.trunk import fetch_remotes, list_branch_tips, list_trunk_heads
 from sessionloop.reports.board.line_of_work import LineOfWork, list_lines, read_seconds
 from sessionloop.reports.board.overlaps import Overlap, list_overlaps
 from sessionloop.reports.board.places import Place
@@ -72,7 +71,7 @@ def read_board(project: Project, *, fetch: bool = False) -> Board:
 
 def fetch_or_warn(project: Project) -> None:
     try:
-        changes.fetch(project.repo)
+        fetch_remotes(project)
     except Failure as failure:
         project.warn(f"{project.root} was not fetched, so its remote branches may be old: {failure.cause}")
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from sessionloop.base.core.advice import show_command, spell_command, to_pathspec
 from sessionloop.records.backups.sources import Copy
-from sessionloop.repo.git import status
+from sessionloop.repo.git import jujutsu, status
 from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project.project import Project
 from sessionloop.safety.drift.verdict import advise_accepting
@@ -34,6 +34,8 @@ def join_advice(project: Project, advice: Sequence[str], name: str) -> str:
     parts = [*advice, advise_accepting(name)]
     if status.list_stashes(project.repo):
         parts.insert(0, "look in `git stash list`")
+    if jujutsu.is_in_charge(project.repo) and jujutsu.list_other_heads(project.repo) is None:
+        parts.insert(0, "jj could not be asked whether another change has it, so look in `jj log`")
     return "; ".join(parts)
 
 

@@ -12,7 +12,7 @@ from sessionloop.records.handoff.own_files import is_own_file
 from sessionloop.records.handoff.progress import list_work_commits
 from sessionloop.repo.arrival.judge import judge
 from sessionloop.repo.arrival.rewrites import find_last_tip
-from sessionloop.repo.git import diffs, discover, history, quoting, refs
+from sessionloop.repo.git import diffs, discover, history, jujutsu, quoting, refs
 from sessionloop.repo.git.operations import read_working_branch
 from sessionloop.repo.git.reflog import read_branch_log
 from sessionloop.repo.git.shallow import list_children_of_hidden
@@ -68,8 +68,9 @@ def judge_carried_losses(
 
 def compare_branch(project: Project, state: RecordedState, snapshot: Snapshot, history: Drift) -> Drift:
     """Another branch is concerning only if it lacks the work."""
-    was = state.branch or "a detached HEAD"
-    now = snapshot.branch or "a detached HEAD"
+    detached = "jj's working copy" if jujutsu.is_colocated(project.repo) else "a detached HEAD"
+    was = state.branch or detached
+    now = snapshot.branch or detached
     if was == now:
         return Drift(BRANCH, Verdict.MATCHED, was, now)
     if history.verdict is Verdict.MATCHED and (merged := _describe_merge(project, state)):
@@ -85,9 +86,14 @@ def compare_branch(project: Project, state: RecordedState, snapshot: Snapshot, h
 
 def _is_on_another_branch(project: Project, state: RecordedState) -> bool:
     """Whether the recorded branch still has the work, so that the user only stands elsewhere."""
-    if state.branch is None or state.branch == read_branch(project) or not state.head:
+    if not state.head:
         return False
-    tips = [tip for ref, tip in list_branch_tips(project).items() if refs.split_branch_ref(ref)[1] == state.branch]
+    tips = _list_other_changes(project, state)
+    if state.branch not in (None, read_branch(project)):
+        branches = list_branch_tips(project).items()
+        tips += [tip for ref, tip in branches if refs.split_branch_ref(ref)[1] == state.branch]
+    if not tips:
+        return False
     # A branch that HEAD was made from, or has merged, can have the commits while HEAD has reverted them.
     head = project.resolve_head()
     work = describe_work(project, state)
@@ -96,15 +102,21 @@ def _is_on_another_branch(project: Project, state: RecordedState) -> bool:
     return any(judge(project, work, tip).has_arrived for tip in tips)
 
 
+def _list_other_changes(project: Project, state: RecordedState) -> list[str]:
+    """Work with jj needs no branch. These are the tips of its other changes that have the recorded work."""
+    heads = jujutsu.list_other_heads(project.repo) or []
+    return [tip for tip in heads if judge(project, describe_work(project, state), tip).has_arrived]
+
+
 def advise_going_back(project: Project, state: RecordedState) -> str:
     """The command that leads to the recorded work on another branch. Empty if none has it, or HEAD has."""
     old = project.history.resolve(state.head or "HEAD")
     head = project.history.resolve("HEAD")
-    if (
-        old is None
-        or state.branch == read_branch(project)
-        or (head and history.contains(project.history, head, old))
-    ):
+    if old is None or (head and history.contains(project.history, head, old)):
+        return ""
+    if changes := _list_other_changes(project, state):
+        return spell_command("jj edit", changes[0][:12])
+    if state.branch == read_branch(project):
         return ""
     if state.branch is None:
         return spell_command("git switch --detach", old[:12])

@@ -14,12 +14,12 @@ from sessionloop.records.handoff.root_file import read_root_file
 from sessionloop.records.ledger.query import DecisionListing, read_decisions
 from sessionloop.repo.checks.baseline import Baseline
 from sessionloop.repo.checks.named import NamedCheck
-from sessionloop.repo.git import changes, quoting, status
+from sessionloop.repo.git import jujutsu, quoting, status
 from sessionloop.repo.git.operations import name_operation
 from sessionloop.repo.git.snapshot import Snapshot, Upstream
 from sessionloop.repo.project.layout import Layout
 from sessionloop.repo.project.project import Project
-from sessionloop.repo.project.trunk import find_trunk, list_branch_tips, read_branch
+from sessionloop.repo.project.trunk import fetch_remotes, find_trunk, list_branch_tips, read_branch
 from sessionloop.safety.drift.baselines import judge_result
 from sessionloop.safety.drift.checks import CheckResult, collect_checks, describe_check, run_checks
 from sessionloop.safety.drift.commits import compare_branch, compare_history, judge_carried_losses
@@ -38,7 +38,7 @@ class DriftReport(NamedTuple):
     """`drift` has the most urgent row first. `fetched` is when the upstream was last heard from.
 
     If the last stop's notes are lost, `handoff_file` comes from its backup. `notices` decide no exit code. A remote
-    is unseen unless this very run has fetched it.
+    is unseen unless this very run has fetched it. With jj, git knows of no upstream to compare with.
     """
 
     drift: tuple[Drift, ...]
@@ -49,6 +49,7 @@ class DriftReport(NamedTuple):
     is_checks_only: bool = False
     notices: tuple[Notice, ...] = ()
     has_unseen_remote: bool = False
+    has_unknown_upstream: bool = False
 
     def select_rows(self, *verdicts: Verdict) -> list[Drift]:
         return [row for row in self.drift if row.verdict in verdicts]
@@ -123,6 +124,7 @@ def compare_with_git(
         ledger,
         _find_fetch_time(project, remote_branch),
         has_unseen_remote=bool(remote_branch) and not fetch,
+        has_unknown_upstream=bool(remote_branch) and jujutsu.is_in_charge(project.repo),
     )
 
 
@@ -165,7 +167,7 @@ def read_for_gate(project: Project) -> HandoffFile:
 
 def fetch_branches(project: Project) -> list[Drift]:
     try:
-        changes.fetch(project.repo)
+        fetch_remotes(project)
     except Failure as failure:
         return [Drift("fetch", Verdict.INCONCLUSIVE, message=text.shorten(failure.cause, 200), fix=failure.fix)]
     return []

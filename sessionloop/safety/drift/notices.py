@@ -10,7 +10,7 @@ from sessionloop.base.core import text
 from sessionloop.base.core.errors import Failure
 from sessionloop.base.formats.named_paths import WORD
 from sessionloop.records.handoff.model import Handoff, HandoffFile
-from sessionloop.records.handoff.own_files import list_uncommitted_work
+from sessionloop.records.handoff.own_files import list_own_changes, list_uncommitted_work
 from sessionloop.records.handoff.progress import list_work_commits
 from sessionloop.repo.git import quoting, status
 from sessionloop.repo.git.snapshot import Snapshot
@@ -123,26 +123,41 @@ def _describe_trunk(
     project: Project, handoff_file: HandoffFile, snapshot: Snapshot, trunk: Stretch
 ) -> Notice | None:
     from sessionloop.records.handoff.merged import judge_branch
-    from sessionloop.safety.drift.conflicts import describe_merge
 
     head = snapshot.head or trunk.since
-    committed = read_stretch(project, trunk.since, head).changes
-    uncommitted = {change.path for change in list_uncommitted_work(project, snapshot)}
+    branch = read_stretch(project, trunk.since, head)
     line = describe_branch(project, snapshot.branch or "")
     state = handoff_file.handoff.state
     own = handoff_file if state and state.branch in line.names else None
     has_own_commits = line.log.has_own_commits and not line.log.was_just_reset
     # If the trunk changes every file that the branch does, that may well be the branch's own squash.
-    quick = not committed.keys() <= trunk.changes.keys()
-    if judge_branch(project, head, own, has_own_commits=has_own_commits, quick=quick).has_arrived:
+    quick = not branch.changes.keys() <= trunk.changes.keys()
+    if (
+        snapshot.branch != find_trunk(project).name
+        and judge_branch(project, head, own, has_own_commits=has_own_commits, quick=quick).has_arrived
+    ):
         return Notice(NoticeKind.MERGED, f"this branch was merged into {trunk.place}")
-    shared = sorted((committed.keys() | uncommitted) & trunk.changes.keys())
+    return _describe_shared_files(project, snapshot, branch, trunk)
+
+
+def _describe_shared_files(project: Project, snapshot: Snapshot, branch: Stretch, trunk: Stretch) -> Notice | None:
+    """Only in the root layout do two lines change the same files of ours. Those are named if they conflict."""
+    changes = [*list_uncommitted_work(project, snapshot), *list_own_changes(project, snapshot)]
+    uncommitted = {change.path for change in changes}
+    changed = {*branch.changes, *branch.own_files, *uncommitted}
+    work = sorted(changed & trunk.changes.keys())
+    ours = sorted(changed & trunk.own_files) if project.layout is Layout.ROOT else []
+    if not work and not ours:
+        return None
+    from sessionloop.safety.drift.conflicts import TrialMerge
+
+    shared, outcome = TrialMerge(project, branch.tip, trunk, uncommitted).describe(work, ours)
     if not shared:
         return None
-    moved = text.count(len(list_work_commits(project, trunk.tip, head)), "commit")
-    message = f"{trunk.place} has moved by {moved}, and also changes {_join(shared)}"
-    outcome = describe_merge(project, trunk.since, head, trunk.tip, shared, uncommitted)
-    return Notice(NoticeKind.TRUNK, f"{message}; {outcome}", tuple(map(quoting.quote, shared)), trunk.tip)
+    message = f"also changes {_join(shared)}; {outcome}"
+    if moved := list_work_commits(project, trunk.tip, branch.tip):
+        message = f"has moved by {text.count(len(moved), 'commit')}, and {message}"
+    return Notice(NoticeKind.TRUNK, f"{trunk.place} {message}", tuple(map(quoting.quote, shared)), trunk.tip)
 
 
 def _describe_deleted_upstream(project: Project, handoff: Handoff, snapshot: Snapshot) -> Iterator[Notice]:

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 from sessionloop.base.core import files
 from sessionloop.records.handoff.own_files import is_own_file
-from sessionloop.repo.git import commit_lines, diffs, discover, ids
+from sessionloop.repo.git import commit_lines, diffs, discover, ids, jujutsu
 from sessionloop.repo.git.history import contains
 from sessionloop.repo.git.reflog import Move, list_moves
 from sessionloop.repo.git.snapshot import Snapshot
@@ -161,8 +161,18 @@ class Search:
     @cached_property
     def _own_commits(self) -> list[Move]:
         repo = self._project.repo
-        moves = (move for one in (repo, *discover.list_other_worktrees(repo)) for move in list_moves(one, "HEAD"))
-        return [move for move in moves if move.old and move.message.startswith(_MADE_HERE)]
+        worktrees = (repo, *discover.list_other_worktrees(repo))
+        moves = [move for one in worktrees for move in list_moves(one, "HEAD") if move.old]
+        by_jj = jujutsu.read_versions(repo, [move.new for move in moves if move.message == jujutsu.REFLOG_MESSAGE])
+        return [move for move in moves if move.message.startswith(_MADE_HERE) or self._is_jj_commit(move, by_jj)]
+
+    def _is_jj_commit(self, move: Move, versions: dict[str, jujutsu.Version]) -> bool:
+        """Like git's commit or amend. Going to another change, or rebasing this one, undoes nothing."""
+        if move.new not in versions or not versions[move.new].predecessors:
+            return False
+        resolve = self._project.history.resolve
+        is_amended = move.old in versions[move.new].predecessors
+        return resolve(f"{move.new}^") == (resolve(f"{move.old}^") if is_amended else move.old)
 
     @cached_property
     def _changed_files(self) -> dict[str, Version]:

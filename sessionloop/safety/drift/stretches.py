@@ -12,12 +12,16 @@ from sessionloop.repo.project.trunk import find_trunk, list_trunk_heads
 
 
 class Stretch(NamedTuple):
-    """Some history, and the user's files that it changes. `place` names the branch, unless it is HEAD."""
+    """Some history, and the user's files that it changes. `place` names the branch, unless it is HEAD.
+
+    `own_files` are those of ours that it changes.
+    """
 
     since: str
     tip: str
     changes: dict[str, str | None]
     place: str = ""
+    own_files: frozenset[str] = frozenset()
 
 
 def read_since_handoff(project: Project, handoff: Handoff, head: str) -> Stretch | None:
@@ -46,11 +50,16 @@ def read_upstream(project: Project, snapshot: Snapshot, head: str) -> Stretch | 
 
 
 def read_trunk(project: Project, snapshot: Snapshot, head: str) -> Stretch | None:
-    """What the trunk has done since this branch left it. Of its refs, a remote's is named first."""
+    """What the trunk has done since this branch left it. Of its refs, a remote's is named first.
+
+    On a fork's own trunk, that is what the other remote has done. The branch's upstream has a row of its own.
+    """
     trunk = find_trunk(project)
+    candidates = set(trunk.tips)
     if snapshot.branch == trunk.name:
-        return None
-    for ref in sorted(trunk.tips, reverse=True):
+        followed = snapshot.upstream.name if snapshot.upstream else f"origin/{trunk.name}"
+        candidates -= {f"refs/heads/{trunk.name}", f"refs/remotes/{followed}"}
+    for ref in sorted(candidates, reverse=True):
         tip = trunk.tips[ref]
         if tip in list_trunk_heads(project) and (fork := project.history.find_merge_base(head, tip)) not in (
             None,
@@ -62,4 +71,5 @@ def read_trunk(project: Project, snapshot: Snapshot, head: str) -> Stretch | Non
 
 def read_stretch(project: Project, since: str, tip: str, place: str = "") -> Stretch:
     changes = diffs.list_changed(project.repo, since, tip)
-    return Stretch(since, tip, {path: changes[path] for path in changes if not is_own_file(project, path)}, place)
+    own = frozenset(path for path in changes if is_own_file(project, path))
+    return Stretch(since, tip, {path: changes[path] for path in changes if path not in own}, place, own)

@@ -19,13 +19,13 @@ from sessionloop.records.pending.landing import is_landed, list_trunk_entry_ids
 from sessionloop.records.pending.names import PendingName, parse_name
 from sessionloop.repo.arrival.work import measure_work
 from sessionloop.repo.git import status
-from sessionloop.repo.git.changes import commit_only
 from sessionloop.repo.git.operations import refuse_during_operation
 from sessionloop.repo.project.layout import Layout
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import is_on_trunk, list_trunk_heads, require_trunk
 from sessionloop.stops.collect.decisions import warn_of_rivals
 from sessionloop.stops.collect.fold import Folded, fold_files
+from sessionloop.stops.commit import commit_files
 
 
 class CollectRequest(NamedTuple):
@@ -120,10 +120,9 @@ def _commit(project: Project) -> str | None:
     if deleted:
         subject = f"Collect {text.count(len(deleted), 'pending file')}"
     try:
-        commit_only(project.repo, paths, subject)
+        return commit_files(project, paths, subject)
     except Failure as failure:
         raise Failure(f"the files are collected but not committed: {failure.cause}", failure.fix) from failure
-    return project.history.resolve("HEAD")
 
 
 def plan_index_rows(project: Project) -> list[Addition]:

@@ -16,7 +16,7 @@ from sessionloop.records.ledger.discovery import locate_ledger
 from sessionloop.records.pending import folder
 from sessionloop.records.pending.names import parse_name
 from sessionloop.records.pending.ownership import has_lost_its_branch
-from sessionloop.repo.git import changes, settings, status
+from sessionloop.repo.git import settings, status
 from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project.ignored import is_ignored
 from sessionloop.repo.project.layout import Layout
@@ -85,12 +85,12 @@ def commit_own_files(project: Project) -> str | None:
         if not paths:
             return None
         _refuse_secrets(project, snapshot, paths)
-        message = f"Wrap: {text.shorten(redact(first_line) or 'handoff', 66)}"
+        from sessionloop.stops.commit import commit_files
+
         try:
-            changes.commit_only(project.repo, paths, message)
+            return commit_files(project, paths, "Wrap", text.one_line(redact(first_line)) or "handoff")
         except Failure as failure:
             raise Failure(f"the wrap is saved but not committed: {failure.cause}", failure.fix) from failure
-    return project.history.resolve("HEAD")
 
 
 def _refuse_secrets(project: Project, snapshot: Snapshot, paths: list[str]) -> None:

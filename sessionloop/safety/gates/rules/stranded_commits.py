@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sessionloop.repo.git import refs
+from sessionloop.repo.git import jujutsu, refs
 from sessionloop.repo.project.project import Project
 from sessionloop.safety.gates.finding import Finding
 from sessionloop.safety.gates.protocol import GateScope, Worktree
@@ -18,5 +18,9 @@ def check_worktree(project: Project, worktree: Worktree) -> Iterator[Finding]:
     # A rebase or a bisect detaches HEAD by itself, and has its own finding.
     if worktree.scope is GateScope.PUSH or snapshot.branch or snapshot.operation:
         return
-    if snapshot.head and not refs.is_on_a_ref(project.repo, snapshot.head):
+    if (
+        snapshot.head
+        and not jujutsu.is_colocated(project.repo)
+        and not refs.is_on_a_ref(project.repo, snapshot.head)
+    ):
         yield Finding("detached-head", "the detached HEAD has commits on no branch", "run `git switch -c NAME`")
