@@ -145,6 +145,11 @@ def _search_history(project: Project, checked_out: set[str], approvals: _Approva
     return strangers
 
 
+def trusts_remote(project: Project, name: str) -> bool:
+    trunk = _read_approvals(project).trunk or name_default_trunk(project)
+    return any(remote.name == name for remote in list_trusted_remotes(project, trunk))
+
+
 def vouch_for(project: Project, head: str) -> None:
     """For work that was sent to the project's own remote, where it is on no branch."""
     with project.lock():

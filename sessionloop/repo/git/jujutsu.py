@@ -1,7 +1,7 @@
 """A repo that git shares with Jujutsu.
 
-There HEAD is detached at the parent of jj's working-copy change, whose files git sees as uncommitted. jj's refs hold
-its abandoned commits too, and its reflog entries all read alike, so what git cannot tell is asked of jj.
+There HEAD is detached at the parent of jj's working-copy change, whose files git sees as uncommitted. jj's refs
+hold its abandoned commits too, and its reflog entries all read alike, so what git cannot tell is asked of jj.
 """
 
 import os

@@ -28,7 +28,8 @@ _CONFIG_NAME = (
 _CONVENTIONAL_CONFIG = (
     r"config-(?:conventional|angular)|type-enum|cz[-_]conventional|conventional-pre-commit"
     # Commitizen's rules are these, unless it names others.
-    r"|\A(?![\s\S]*\bname\W+cz[-_])[\s\S]*(?:\[tool\.commitizen\]|(?m:^commitizen:)|\"commitizen\": *\{(?!\s*\"path))"
+    r"|\A(?![\s\S]*\bname\W+cz[-_])[\s\S]*"
+    r"(?:\[tool\.commitizen\]|(?m:^commitizen:)|\"commitizen\": *\{(?!\s*\"path))"
 )
 
 
@@ -41,7 +42,7 @@ class CommitStyle(NamedTuple):
     width: int = _WIDTH
 
     def spell(self, subject: str, summary: str = "") -> str:
-        """`subject` starts with a capital. A type in the user's `summary` is theirs for the code, and is left out."""
+        """`subject` starts with a capital. A type in the user's `summary` is for their code, and is left out."""
         if not self.type:
             return text.shorten(f"{subject}: {summary}" if summary else subject, self.width)
         if typed := re.fullmatch(_SUBJECT, summary):

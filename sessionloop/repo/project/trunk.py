@@ -63,12 +63,18 @@ def find_trunk_remote(project: Project, *, to_write: bool = False) -> str:
     return next(iter(remotes.by_name)) if len(remotes.by_name) == 1 else ""
 
 
+def list_home_remotes(project: Project) -> list[str]:
+    """`origin` and the trunk's remote, where this clone has them."""
+    names = dict.fromkeys(["origin", find_trunk_remote(project)])
+    return [name for name in names if name in _read_remotes(project).by_name]
+
+
 def describe_trunk(project: Project) -> str:
     return " on ".join(filter(None, [find_trunk(project).name, find_trunk_remote(project)]))
 
 
 def list_trusted_remotes(project: Project, trunk: str) -> list["Remote"]:
-    """`origin` and the trunk's remote. The repo's config may be a stranger's, so it can only rule `upstream` out."""
+    """`origin` and the trunk's remote. The repo's config may be a stranger's, so it can add no remote."""
     from sessionloop.repo.project.config import read_personal_trunk
 
     named = ""
@@ -82,11 +88,9 @@ def fetch_remotes(project: Project) -> None:
     """The branch's remote, `origin` and the trunk's. If one fails, the others are still fetched."""
     from sessionloop.repo.git import changes
 
-    remotes = _read_remotes(project)
-    own = remotes.followed.get(read_branch(project) or "", "origin")
-    others = ({"origin", find_trunk_remote(project)} & remotes.by_name.keys()) - {own}
+    own = _read_remotes(project).followed.get(read_branch(project) or "", "origin")
     failures = []
-    for remote in ("", *sorted(others)):
+    for remote in ["", *(name for name in list_home_remotes(project) if name != own)]:
         try:
             changes.fetch(project.repo, remote)
         except Failure as failure:
@@ -144,7 +148,7 @@ def _name_trunk(project: Project) -> str:
 
 
 def _split_setting(project: Project, setting: str) -> tuple[str, str]:
-    """A branch's name can have a slash too. A maintainer's clone lacks the `upstream` that a shared config names."""
+    """A branch's name can have a slash too, and a maintainer's clone lacks the `upstream` that a config names."""
     name = setting.removeprefix("refs/heads/").removeprefix("refs/remotes/")
     remote, _, branch = name.partition("/")
     if branch and f"refs/remotes/{name}" in list_branch_tips(project):

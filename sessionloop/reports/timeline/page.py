@@ -11,7 +11,7 @@ from sessionloop.repo.git import discover
 from sessionloop.repo.git.remotes import read_remotes
 from sessionloop.repo.project.ignored import SharedView
 from sessionloop.repo.project.project import Project
-from sessionloop.repo.project.trunk import find_trunk
+from sessionloop.repo.project.trunk import list_home_remotes
 from sessionloop.reports.board.status import Board, read_board
 from sessionloop.reports.timeline.chains import Chains
 from sessionloop.reports.timeline.entry import TimelineEntry
@@ -72,9 +72,7 @@ def _gather(
 
 def _open_shared_view(project: Project) -> Project:
     view = SharedView(project.repo)
-    remotes = read_remotes(project.open_traces())
-    home = [remote.name for remote in remotes.list_home(find_trunk(project).name)]
-    view.only_remotes = tuple(home or remotes.by_name)
+    view.only_remotes = tuple(list_home_remotes(project) or read_remotes(project.open_traces()).by_name)
     return view
 
 

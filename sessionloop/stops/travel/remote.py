@@ -13,11 +13,10 @@ from sessionloop.records.sent.register import Waiting
 from sessionloop.repo.arrival.judge import judge
 from sessionloop.repo.arrival.work import Work
 from sessionloop.repo.git import exchange, objects, settings
-from sessionloop.repo.git.remotes import read_remotes
 from sessionloop.repo.project.commit_view import CommitView
 from sessionloop.repo.project.on_disk import read_current
 from sessionloop.repo.project.project import Project
-from sessionloop.repo.project.trunk import find_trunk, read_branch
+from sessionloop.repo.project.trunk import find_trunk, find_trunk_remote, list_home_remotes, read_branch
 
 
 def choose_destination(project: Project, branch: str | None) -> str:
@@ -28,10 +27,6 @@ def choose_destination(project: Project, branch: str | None) -> str:
     values = dict(project.open_traces().list_settings())
     names = [values.get(f"branch.{branch}.pushremote"), values.get("remote.pushdefault")]
     return next(filter(None, names), "origin" if "remote.origin.url" in values else "")
-
-
-def list_home_remotes(project: Project) -> list[str]:
-    return [remote.name for remote in read_remotes(project.open_traces()).list_home(find_trunk(project).name)]
 
 
 def fetch_parcels(project: Project, branch: str | None) -> list[Parcel]:
@@ -133,10 +128,12 @@ def remove_finished(project: Project, parcels: Iterable[Parcel]) -> None:
 def has_landed(project: Project, parcel: Parcel) -> bool:
     """Whether a remote's trunk has its commits, and a new version of each of its files.
 
-    The notes of a branch end with its work. The trunk's go on, so there the journal must have them.
+    The notes of a branch end with its work. The trunk's go on, so there the journal must have them. A fork's
+    copy of the trunk ends no branch.
     """
     trunk = find_trunk(project)
-    tips = [tip for ref, tip in trunk.tips.items() if ref.startswith("refs/remotes/")]
+    remote = "" if parcel.branch == trunk.name else f"{find_trunk_remote(project)}/"
+    tips = [tip for ref, tip in trunk.tips.items() if ref.startswith(f"refs/remotes/{remote}")]
     work = {path: file for path, file in parcel.files.items() if not is_own_file(project, path)}
     needs_notes = parcel.branch == trunk.name or not (work or parcel.head != parcel.fork)
     with suppress(Failure):

@@ -126,8 +126,8 @@ def _take_parcel(project: Project, meeting: Meeting, *, merge: bool) -> Taken:
     unpack.add_private_notes(arrived, meeting)
     if merge and not meeting.is_switch:
         unpack.join_steps(arrived.reopen(), meeting, before)
-    if parcel.remote in remote.list_home_remotes(project):
-        with project.best_effort():
+    with project.best_effort():
+        if approvals.trusts_remote(project, parcel.remote):
             approvals.vouch_for(arrived, parcel.head)
     _note_exchange(arrived, meeting, plan)
     arrived = arrived.reopen()

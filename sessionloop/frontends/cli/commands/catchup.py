@@ -12,7 +12,7 @@ from sessionloop.reports.overview.catchup import catch_up
 @command("catchup --fetch")
 @click.option("--no-verify", is_flag=True, help="Do not run the checks.")
 @click.option("--brief", is_flag=True, help="Leave out recent decisions and journal entries.")
-@click.option("--fetch", is_flag=True, help="Run `git fetch` first.")
+@click.option("--fetch", is_flag=True, help="Fetch first, in a fork from the trunk's remote too.")
 def main(project: Project, no_verify: bool, brief: bool, fetch: bool) -> Reply:
     """See what has changed since the handoff, what to do next, and what was going on.
 

@@ -27,7 +27,7 @@ _COULD_NOT_START = 127
     context_settings={"allow_interspersed_args": False},
 )
 @click.option("--strict", is_flag=True, help="Fail on expected changes too.")
-@click.option("--fetch", is_flag=True, help="Run `git fetch` first.")
+@click.option("--fetch", is_flag=True, help="Fetch first, in a fork from the trunk's remote too.")
 @click.option("--checks-only", is_flag=True, help="The deploy gate for CI: it leaves out what a handoff records.")
 @click.option("--target", metavar="NAME", shell_complete=offer_names("target"), help="One of the config's targets.")
 @click.option(

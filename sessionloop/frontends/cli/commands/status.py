@@ -14,7 +14,7 @@ from sessionloop.reports.board.status import read_board
 @click.option(
     "--all", "everywhere", is_flag=True, help="Show every repo that you use sessionloop in. Works from any folder."
 )
-@click.option("--fetch", is_flag=True, help="Run `git fetch` first.")
+@click.option("--fetch", is_flag=True, help="Fetch first, in a fork from the trunk's remote too.")
 def main(project: Project, everywhere: bool, fetch: bool) -> Reply:
     """See the task, next step and blockers of each branch and worktree, and the files that several of them change.
 
