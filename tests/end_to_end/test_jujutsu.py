@@ -106,7 +106,7 @@ def test_a_commit_of_ours_goes_below_the_working_copy(shared, layout):
 def test_stops_are_collected_once_the_trunks_bookmark_has_them(shared):
     set_up(shared, "team")
     shared.ok("wrap", "-m", "Half done", "--commit")
-    assert not shared.json("collect", "--commit")["commit"]
+    assert "`jj new main`" in shared.sessionloop("collect", "--commit").stderr
     jj(shared, "bookmark", "set", "main", "-r", "@-")
     shared.ok("collect", "--commit")
     assert describe(shared, "@-", "description") == "Collect 1 pending file"

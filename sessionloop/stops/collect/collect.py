@@ -18,7 +18,7 @@ from sessionloop.records.pending import folder
 from sessionloop.records.pending.landing import is_landed, list_trunk_entry_ids
 from sessionloop.records.pending.names import PendingName, parse_name
 from sessionloop.repo.arrival.work import measure_work
-from sessionloop.repo.git import status
+from sessionloop.repo.git import jujutsu, status
 from sessionloop.repo.git.operations import refuse_during_operation
 from sessionloop.repo.project.layout import Layout
 from sessionloop.repo.project.project import Project
@@ -101,9 +101,10 @@ def _require_place_to_collect(project: Project) -> None:
         return
     changes = measure_work(project, head).changes
     if any(not is_own_file(project, path) or (blob and parse_name(path)) for path, blob in changes.items()):
+        start = "jj new" if jujutsu.is_in_charge(project.repo) else "git switch -c collect"
         raise Refusal(
             "this branch has work of its own, and collecting here would make it conflict",
-            f"run this on {trunk}, or after {show_command('git switch -c collect', trunk)}",
+            f"run this on {trunk}, or after {show_command(start, trunk)}",
         )
 
 
