@@ -164,6 +164,8 @@ def test_checks_run_on_jjs_commits_and_not_on_a_strangers(shared, remote, tmp_pa
     jj(shared, "git", "push")
     shared.ok("trust", "--yes")
     shared.write("check.sh", "echo 3 # mine\n")
+    jj(shared, "status")
+    assert shared.verdicts()["count"] == "matched"
     jj(shared, "commit", "-m", "Mine")
     assert shared.verdicts()["count"] == "matched"
 
@@ -171,7 +173,13 @@ def test_checks_run_on_jjs_commits_and_not_on_a_strangers(shared, remote, tmp_pa
     theirs = stranger.commit("Tidy", {"check.sh": "touch ran; echo 3\n"})
     jj(shared, "git", "remote", "add", "fork", str(stranger.path))
     jj(shared, "git", "fetch", "--remote", "fork")
-    for step in (f"new {theirs}", "commit -m More", f"describe {theirs} -m Reworded --ignore-immutable"):
+    for step in (
+        f"edit {theirs} --ignore-immutable",
+        f"new main {theirs}",
+        f"new {theirs}",
+        "commit -m More",
+        f"describe {theirs} -m Reworded --ignore-immutable",
+    ):
         jj(shared, *step.split())
         assert shared.verdicts()["count"] == "skipped", step
     assert not shared.exists("ran")

@@ -110,6 +110,10 @@ def find_strangers(project: Project) -> frozenset[str]:
     checked_out = {head}
     if status.find_operation(project.repo):
         checked_out.update(filter(None, map(project.history.resolve, _INCOMING)))
+    if project.may_start_git and (project.root / ".jj").is_dir():
+        from sessionloop.repo.git import jujutsu
+
+        checked_out.update(jujutsu.list_working_copy(project.repo))
     approvals = _read_approvals(project)
     if checked_out.issubset(approvals.own_heads.values()):
         return frozenset()

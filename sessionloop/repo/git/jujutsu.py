@@ -55,6 +55,11 @@ def list_other_heads(repo: Repo) -> list[str] | None:
     return _ask(repo, "log", "-r", heads, "-T", 'commit_id ++ "\\n"')
 
 
+def list_working_copy(repo: Repo) -> list[str]:
+    """Its commit, if jj tells. After `jj edit` it may be somebody else's, and HEAD has only its first parent."""
+    return _ask(repo, "log", "-r", "@", "-T", "commit_id") or []
+
+
 def read_versions(repo: Repo, commits: Collection[str]) -> dict[str, Version]:
     """By id: the commits, their ancestors off the trunk, and all earlier states of those, as far as jj tells."""
     if not commits:
