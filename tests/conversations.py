@@ -2,7 +2,7 @@
 
 import json
 
-from sessionloop.base.transcripts.summary import summarize_transcript
+from sessionloop.base.transcripts.read import summarize_transcript
 
 PLAN = [("Find the cause", "completed"), ("Add a test", "in_progress")]
 
@@ -26,6 +26,14 @@ def tool_use(name, arguments, id="m1", output=7):
     return {"type": "assistant", "message": {"id": id, "content": [block], "usage": usage}}
 
 
+def tool_result(name, content="ok", id="m1", **more):
+    return user([{"type": "tool_result", "tool_use_id": f"{id}{name}", "content": content, **more}])
+
+
+def edit(path, id="m1"):
+    return [tool_use("Edit", {"file_path": path}, id), tool_result("Edit", id=id)]
+
+
 def goal(met, **more):
     return {
         "type": "attachment",
@@ -41,9 +49,9 @@ def claude(last_message):
         {"type": "file-history-snapshot"},
         user("fix login"),
         tool_use("Bash", {"command": "pytest"}, output=1),
-        tool_use("Edit", {"file_path": "auth/login.py"}),
+        *edit("auth/login.py"),
         tool_use("TodoWrite", {"todos": [{"content": title, "status": status} for title, status in PLAN]}),
-        user([{"type": "tool_result", "content": "1 failed", "is_error": True}]),
+        tool_result("Bash", "1 failed", is_error=True),
         user(
             [
                 {"type": "text", "text": "<system-reminder>x</system-reminder>"},
@@ -79,6 +87,9 @@ def codex(last_message):
         codex_record(
             "response_item", type="custom_tool_call", name="apply_patch", input="*** Update File: auth/login.py\n"
         ),
+        codex_record(
+            "response_item", type="custom_tool_call_output", output="Success. Updated the following files:"
+        ),
         *_codex_plan_and_usage(),
         codex_record("event_msg", type="user_message", message=last_message),
     )
@@ -106,8 +117,8 @@ def _gemini_messages(last_message):
         {
             "name": "run_shell_command",
             "args": {"command": "pytest"},
-            "status": "error",
-            "resultDisplay": "1 failed",
+            "status": "success",
+            "result": [{"functionResponse": {"response": {"output": "Output: 1 failed\nExit Code: 1"}}}],
         },
         {"name": "replace", "args": {"file_path": "auth/login.py"}, "status": "success"},
         {

@@ -30,7 +30,7 @@ from sessionloop.records.pending import folder
 from sessionloop.records.pending.document import Condition
 from sessionloop.repo.git import jujutsu
 from sessionloop.repo.git.health import require_usable_git
-from sessionloop.repo.project import activity
+from sessionloop.repo.project import unwrapped
 from sessionloop.repo.project.check_config import Severity
 from sessionloop.repo.project.layout import Layout
 from sessionloop.repo.project.local_state import LOCAL_FOLDER, UNTRUSTED_FIX
@@ -268,11 +268,10 @@ def _examine_past_failures(project: Project) -> Iterator[Diagnosis]:
     if errors := _read_recent_hook_errors():
         message = f"{text.count(len(errors), 'error')} in the last week; the latest: {errors[-1]}"
         yield Diagnosis("agent hooks", "problem", message, f"mend that, then delete {user_dirs.hook_log()}")
-    for name in project.local.list_names(activity.DEFERRED):
-        marker = project.local.get(name)
-        if marker.get("state") == "given_up":
-            fix = f"try {show_command('sessionloop wrap --deferred --transcript', marker.get('transcript'))}"
-            yield Diagnosis("deferred wrap", "note", f"given up: {marker.get('error', 'it never finished')}", fix)
+    for marker in unwrapped.read_markers(project).values():
+        if marker.state == "given_up":
+            fix = f"try {show_command('sessionloop wrap --deferred --transcript', marker.transcript)}"
+            yield Diagnosis("deferred wrap", "note", f"given up: {marker.error or 'it never finished'}", fix)
 
 
 def _read_recent_hook_errors() -> list[str]:

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from sessionloop.base.hosts.shared.events import (
     Event,
-    OpenCommands,
+    OpenCalls,
     build_tasks_event,
     emit_end,
+    emit_notice,
     emit_text,
     emit_typed,
 )
@@ -23,7 +24,13 @@ _SHELL_TOOLS = ("Bash", "PowerShell")
 _DID_NOT_END = (
     r"\A(?:The user doesn't want|<tool_use_error>|Permission (?:to use|for this)|Claude requested permissions"
     r"|This command requires approval|(?:Hook )?PreToolUse)|\[Request interrupted by user"
+    r"|\A\S+ is temporarily unavailable"
 )
+# What the user typed in refusing a tool. The host may add a note of its own.
+_REFUSAL_WORDS = (
+    r"(?s)(?:The user doesn't want|Permission for this)[^\n]*the user said:(.*?)(?:\n\nNote: The user's.*)?"
+)
+_RECAP_HINT = "(disable recaps in /config)"
 _MOST_REMEMBERED = 10_000
 
 
@@ -46,7 +53,9 @@ class _Reader:
 
     def __init__(self) -> None:
         self._tokens_by_reply: dict[str, int] = {}
-        self._open_commands = OpenCommands()
+        self._open_commands = OpenCalls()
+        self._open_edits = OpenCalls()
+        self._has_own_title = False
         self._new_titles_by_call: dict[str, str] = {}
         self._tasks_by_id: dict[str, tuple[str, str]] = {}
 
@@ -54,13 +63,31 @@ class _Reader:
         # A sidechain is a subagent. Its work counts, but its replies, context and goals are not the user's.
         is_main = not record.get("isSidechain")
         if record.get("type") == "assistant":
-            yield from self._read_reply(as_record(record.get("message")), is_main)
+            yield from self._read_reply(record, is_main)
         elif record.get("type") == "user":
             yield from self._read_user_record(record)
+        elif is_main and record.get("type") == "progress":
+            # Some versions pass on a subagent's records in this way.
+            yield from self.read_record(
+                {**as_record(as_record(record.get("data")).get("message")), "isSidechain": True}
+            )
         elif is_main:
+            yield from self._read_title(record)
             yield from _read_notice(record)
 
-    def _read_reply(self, message: Record, is_main: bool) -> Iterator[Event]:
+    def _read_title(self, record: Record) -> Iterator[Event]:
+        """The user's name for the conversation outranks the model's."""
+        if as_text(record.get("customTitle")):
+            self._has_own_title = True
+            yield from emit_text("title", record["customTitle"])
+        elif not self._has_own_title:
+            yield from emit_text("title", record.get("aiTitle"))
+
+    def _read_reply(self, record: Record, is_main: bool) -> Iterator[Event]:
+        message = as_record(record.get("message"))
+        if record.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
+            yield from emit_notice(is_main and extract_text(message.get("content")))
+            return
         yield from self._read_usage(message, is_main)
         if is_main:
             yield from emit_text("reply", extract_text(message.get("content")))
@@ -98,7 +125,9 @@ class _Reader:
                 self._open_commands.add(call.get("id"), command)
             yield from emit_text("command", command)
         elif name in _EDIT_TOOLS:
-            yield from emit_text("file", arguments.get("file_path") or arguments.get("notebook_path"))
+            self._open_edits.add(
+                call.get("id"), as_text(arguments.get("file_path") or arguments.get("notebook_path"))
+            )
         elif name == "TodoWrite" and is_main:
             yield build_tasks_event(arguments.get("todos"), title_key="content")
         elif name == "TaskCreate":
@@ -119,10 +148,14 @@ class _Reader:
     def _read_tool_result(self, result: Record, record: Record) -> Iterator[Event]:
         call_id = str(result.get("tool_use_id"))
         command = self._open_commands.pop(call_id)
+        edited = self._open_edits.pop(call_id)
+        output = extract_text(result.get("content"))
         if not as_record(record.get("toolUseResult")).get("backgroundTaskId"):
-            yield from emit_end(command, _find_exit_code(result))
-        if result.get("is_error"):
-            yield from emit_text("error", extract_text(result.get("content")))
+            yield from emit_end(command, _find_exit_code(output) if result.get("is_error") else 0, output)
+        if not result.get("is_error"):
+            yield from emit_text("file", edited)
+        elif refusal := re.fullmatch(_REFUSAL_WORDS, output):
+            yield from emit_typed(refusal[1], "aside")
         if call_id in self._new_titles_by_call:
             task = as_record(as_record(record.get("toolUseResult")).get("task"))
             task_id = str(task.get("id", len(self._tasks_by_id) + 1))
@@ -141,11 +174,8 @@ class _Reader:
         return Event("tasks", tasks=tuple(self._tasks_by_id.values()))
 
 
-def _find_exit_code(result: Record) -> int | None:
-    """Earlier versions mark a failure, and do not give its code."""
-    output = extract_text(result.get("content"))
-    if not result.get("is_error"):
-        return 0
+def _find_exit_code(output: str) -> int | None:
+    """Of a result that is marked as an error. Earlier versions do not give the code."""
     if re.search(_DID_NOT_END, output):
         return None
     stated = re.match(r"(?:Error: )?Exit code (\d{1,3})\b", output)
@@ -156,6 +186,14 @@ def _read_notice(record: Record) -> Iterator[Event]:
     attachment = as_record(record.get("attachment"))
     if record.get("subtype") == "compact_boundary":
         yield Event("compaction")
+    elif record.get("subtype") == "away_summary":
+        yield from emit_text("recap", as_text(record.get("content")).removesuffix(_RECAP_HINT))
+    elif attachment.get("type") == "queued_command":
+        is_human = as_record(attachment.get("origin")).get("kind", "human") == "human" and not attachment.get(
+            "isMeta"
+        )
+        if is_human and attachment.get("commandMode", "prompt") == "prompt":
+            yield from emit_typed(attachment.get("prompt"), "aside")
     elif attachment.get("type") == "goal_status":
         # With `sentinel`, `met` only says whether the goal was set or cleared.
         if attachment.get("met") is True and not attachment.get("sentinel"):
@@ -191,5 +229,6 @@ HOST = Host(
         goal_marker=b'"goal_status"',
         id_variable="CLAUDE_CODE_SESSION_ID",
         path_pattern="projects/*/{id}.jsonl",
+        subagent_pattern="subagents/**/*.jsonl",
     ),
 )

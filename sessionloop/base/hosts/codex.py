@@ -11,9 +11,10 @@ from collections.abc import Iterable, Iterator
 from sessionloop.base.hosts.shared.events import (
     PATCHED_PATH,
     Event,
-    OpenCommands,
+    OpenCalls,
     build_tasks_event,
     emit_end,
+    emit_notice,
     emit_text,
     emit_typed,
 )
@@ -25,6 +26,7 @@ _FAILED_STATUSES = ("failed", "declined")
 _EXIT_CODE = r"(?:exited with code|Exit code:|\"exit_code\":) *(-?\d{1,9})"
 # A slow command is left running. Its result is then the output of a later call, which names this session.
 _STILL_RUNNING = r"Process running with session ID (\d+)"
+_PATCH_APPLIED = "Success. Updated the following files"
 # What the tools that read or change a goal answer.
 _GOAL_ANSWER = r'(?m)^\{\s*"goal"\s*:'
 
@@ -49,7 +51,8 @@ class _Reader:
     def __init__(self) -> None:
         self._tokens_counted = 0
         self._command_awaiting_item = ""
-        self._open_commands = OpenCommands()
+        self._open_commands = OpenCalls()
+        self._open_patches = OpenCalls()
         self._goal = ("", "")
 
     def read_record(self, record: Record) -> Iterator[Event]:
@@ -99,20 +102,16 @@ class _Reader:
             case "CommandExecution":
                 yield from self._read_command_item(item)
             case "FileChange" if item.get("status") not in _FAILED_STATUSES:
-                for path in as_record(item.get("changes")):
-                    yield Event("file", path)
+                yield from _read_changes(item)
 
     def _read_command_item(self, item: Record) -> Iterator[Event]:
         command = _format_command(item.get("command"))
-        exit_code = as_number(item.get("exit_code"))
         # A command that was recorded as a call is recorded again as an item, and counts once.
         if command == self._command_awaiting_item:
             self._command_awaiting_item = ""
         else:
             yield from emit_text("command", command)
-        yield from emit_end(command, None if item.get("status") == "declined" else item.get("exit_code"))
-        if exit_code:
-            yield from emit_text("error", item.get("aggregated_output") or f"a command ended with exit {exit_code}")
+        yield from _read_command_end(item)
 
     def _read_legacy_payload(self, payload: Record) -> Iterator[Event]:
         match payload.get("type"):
@@ -122,8 +121,17 @@ class _Reader:
                 yield from emit_text("reply", payload.get("message"))
             case "function_call" | "custom_tool_call":
                 yield from self._read_tool_call(payload)
-            case "function_call_output":
+            case "function_call_output" | "custom_tool_call_output":
                 yield from self._read_tool_output(payload)
+            # These two also record what a script does inside the `exec` tool.
+            case "exec_command_end":
+                yield from _read_command_end(payload)
+            case "patch_apply_end" if payload.get("success") is True:
+                yield from _read_changes(payload)
+            case "thread_name_updated":
+                yield from emit_text("title", payload.get("thread_name"))
+            case "error" | "task_complete":
+                yield from emit_notice(as_record(payload.get("error", payload)).get("message"))
 
     def _read_tool_call(self, call: Record) -> Iterator[Event]:
         yield from emit_text("tool", call.get("name"))
@@ -135,25 +143,33 @@ class _Reader:
         elif "session_id" in arguments:
             running_command = self._open_commands.pop(f"session {arguments['session_id']}")
             self._open_commands.add(call.get("call_id"), running_command)
-        patch = str(call.get("input") or arguments.get("input") or "")
-        for path in re.findall(PATCHED_PATH, patch):
-            yield Event("file", path.strip())
+        if paths := re.findall(PATCHED_PATH, str(call.get("input") or arguments.get("input") or command)):
+            self._open_patches.add(call.get("call_id"), "\n".join(paths))
         if call.get("name") == "update_plan":
             yield build_tasks_event(arguments.get("plan"), title_key="step")
 
     def _read_tool_output(self, payload: Record) -> Iterator[Event]:
         output = extract_text(payload.get("output"))
         command = self._open_commands.pop(payload.get("call_id"))
+        for path in self._open_patches.pop(payload.get("call_id")).split("\n") * (_PATCH_APPLIED in output):
+            yield from emit_text("file", path)
         if running := re.search(_STILL_RUNNING, output):
             self._open_commands.add(f"session {running[1]}", command)
             return
         # The host's own line comes before whatever the command printed.
-        stated = re.search(_EXIT_CODE, output)
-        if stated:
-            yield from emit_end(command, int(stated[1]))
-        if stated and int(stated[1]):
-            printed = output.rpartition("Output:")[2].strip()
-            yield from emit_text("error", printed or output)
+        if stated := re.search(_EXIT_CODE, output):
+            yield from emit_end(command, int(stated[1]), output.rpartition("Output:")[2])
+
+
+def _read_command_end(end: Record) -> Iterator[Event]:
+    code = None if end.get("status") == "declined" else end.get("exit_code")
+    yield from emit_end(_format_command(end.get("command")), code, end.get("aggregated_output"))
+
+
+def _read_changes(patch: Record) -> Iterator[Event]:
+    for path, change in as_record(patch.get("changes")).items():
+        yield Event("file", path)
+        yield from emit_text("file", as_record(change).get("move_path"))
 
 
 def _find_goal(payload: Record) -> Record:

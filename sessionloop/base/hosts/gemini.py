@@ -9,7 +9,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from sessionloop.base.core import files, user_dirs
-from sessionloop.base.hosts.shared.events import Event, build_tasks_event, emit_end, emit_text, emit_typed
+from sessionloop.base.hosts.shared.events import (
+    Event,
+    build_tasks_event,
+    emit_end,
+    emit_notice,
+    emit_text,
+    emit_typed,
+)
 from sessionloop.base.hosts.shared.host import HookAnswer, Hooks, Host, TranscriptFormat
 from sessionloop.base.hosts.shared.records import (
     Record,
@@ -47,6 +54,7 @@ def read_events(records: Iterable[Record]) -> Iterator[Event]:
     """The records are read twice, so that no message has to be kept in memory."""
     final_positions = _find_final_positions(records)
     for position, record in enumerate(records):
+        yield from emit_text("title", as_record(record.get("$set", record)).get("summary"))
         for message in _list_messages(record):
             if final_positions.get(_hash_id(message.get("id"))) == position:
                 yield from _read_message(message)
@@ -128,7 +136,7 @@ def _read_message(message: Record) -> Iterator[Event]:
     elif message.get("type") == "gemini":
         yield from emit_text("reply", content)
     elif message.get("type") == "error":
-        yield from emit_text("error", content)
+        yield from emit_notice(content)
     if usage := as_record(message.get("tokens")):
         yield Event("tokens", tokens=as_number(usage.get("total")))
         yield Event("context", tokens=as_number(usage.get("input")))
@@ -160,11 +168,9 @@ def _read_tool_call(call: Record) -> Iterator[Event]:
     if name == "run_shell_command":
         yield from emit_text("command", arguments.get("command"))
         yield from _read_command_result(call, arguments)
-    if call.get("status") == "error":
-        yield from emit_text("error", extract_text(call.get("resultDisplay")) or f"{name} failed")
-    elif name in _EDIT_TOOLS:
+    elif name in _EDIT_TOOLS and call.get("status") == "success":
         yield from emit_text("file", arguments.get("file_path"))
-    elif name == "write_todos":
+    elif name == "write_todos" and call.get("status") != "error":
         yield build_tasks_event(arguments.get("todos"), title_key="description")
 
 
@@ -177,8 +183,7 @@ def _read_command_result(call: Record, arguments: Record) -> Iterator[Event]:
     # The command may have printed such a line too. The host's own comes last.
     code = int([0, *re.findall(_EXIT_CODE, output)][-1])
     if code:
-        yield from emit_end(arguments.get("command"), code)
-        yield from emit_text("error", output.removeprefix("Output: "))
+        yield from emit_end(arguments.get("command"), code, output.removeprefix("Output: "))
     elif call.get("status") in ("error", "cancelled") or re.search(_DID_NOT_END, output):
         yield from emit_end(arguments.get("command"), None)
     elif call.get("status") == "success" and not arguments.get("is_background"):

@@ -7,13 +7,23 @@ and the plugin hands them over one a line.
 import re
 from collections.abc import Iterable, Iterator
 
-from sessionloop.base.hosts.shared.events import PATCHED_PATH, Event, build_tasks_event, emit_end, emit_text
+from sessionloop.base.hosts.shared.events import (
+    PATCHED_PATH,
+    Event,
+    build_tasks_event,
+    emit_end,
+    emit_notice,
+    emit_text,
+)
 from sessionloop.base.hosts.shared.host import Hooks, Host, TranscriptFormat
 from sessionloop.base.hosts.shared.records import Record, as_number, as_record, as_records, as_text, extract_text
 
 _EDIT_TOOLS = ("edit", "write")
 # A slash command is stored as its expanded template. Only the arguments after ours are the user's words.
 _OUR_COMMAND_TEXT = r"(?s)\A\s*<!-- Installed by sessionloop\. -->\s+.*?(?:\n\n|\Z)"
+_REFUSAL_WORDS = r"(?s)(?:Error: )?The user rejected permission .*? with the following feedback: (.*)"
+# What a conversation is called until the model has named it.
+_UNNAMED = "New session - "
 
 
 def is_own_record(record: Record) -> bool:
@@ -23,6 +33,8 @@ def is_own_record(record: Record) -> bool:
 
 def read_events(records: Iterable[Record]) -> Iterator[Event]:
     for record in records:
+        title = as_text(as_record(record.get("info")).get("title"))
+        yield from emit_text("title", "" if title.startswith(_UNNAMED) else title)
         # `/undo` only marks a message. It and the later ones are deleted at the next prompt.
         first_undone = as_record(as_record(record.get("info")).get("revert")).get("messageID")
         for message in as_records(record.get("messages", [record])):
@@ -38,7 +50,7 @@ def _read_message(info: Record, parts: list[Record]) -> Iterator[Event]:
         return
     yield from _read_usage(as_record(info.get("tokens")))
     if error := as_record(info.get("error")):
-        yield from emit_text("error", as_record(error.get("data")).get("message"))
+        yield from emit_notice(as_record(error.get("data")).get("message"))
     if info.get("summary") is True:
         yield Event("compaction")
         return
@@ -68,10 +80,11 @@ def _read_tool_call(name: str, state: Record) -> Iterator[Event]:
     if name == "bash":
         yield from _read_command(arguments.get("command"), state)
     if state.get("status") == "error":
-        yield from emit_text("error", state.get("error") or f"{name} failed")
-    elif name in _EDIT_TOOLS:
+        if refusal := re.fullmatch(_REFUSAL_WORDS, as_text(state.get("error"))):
+            yield from emit_text("aside", refusal[1])
+    elif name in _EDIT_TOOLS and state.get("status") == "completed":
         yield from emit_text("file", arguments.get("filePath"))
-    elif name == "apply_patch":
+    elif name == "apply_patch" and state.get("status") == "completed":
         for path in re.findall(PATCHED_PATH, as_text(arguments.get("patchText"))):
             yield from emit_text("file", path)
     elif name == "todowrite":
@@ -85,9 +98,7 @@ def _read_command(command: object, state: Record) -> Iterator[Event]:
     if state.get("status") == "error":
         yield from emit_end(command, None)
     elif "exit" in metadata:
-        yield from emit_end(command, metadata["exit"])
-        if metadata["exit"] != 0:
-            yield from emit_text("error", state.get("output"))
+        yield from emit_end(command, metadata["exit"], state.get("output"))
 
 
 HOST = Host(

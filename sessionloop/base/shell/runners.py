@@ -17,7 +17,7 @@ _RUNNER = (
     r"|pre-commit run|go (?:test|vet)|cargo (?:test|clippy|check|nextest)"
     r"|(?:deno|dotnet|mix|swift|flutter|dart|bazel|sbt|rails|terraform|tofu) test"
     rf"|(?:npm|pnpm|yarn|bun|composer)(?: -\S+)*(?: run)?(?: -\S+)* {_TASK}"
-    rf"|(?:make|just|task|rake|mvnw?|gradlew?)(?: -\S+)* {_TASK}"
+    rf"|(?:make|just|task|mise(?: run)?|rake|mvnw?|gradlew?)(?: -\S+)* {_TASK}"
 )
 _RUN = rf"(?:{_PREFIX} (?:-\S+ )*)*(?:\S*/)?(?P<runner>{_RUNNER})(?: .*)?"
 _RUNS_NOTHING = r" --(?:version|help|collect-only|co|list|watch\w*|no-run)\b"
@@ -46,15 +46,23 @@ def judge_runners(script: str, code: int) -> Iterator[tuple[str, str, bool | Non
     passes_on = ("&&", "|") if "pipefail" in script else ("&&",)
     for number, (before, words, _) in enumerate(commands):
         command = " ".join(words)
-        run = len(command) <= _LONGEST and re.fullmatch(_RUN, command)
-        if not run or re.search(_RUNS_NOTHING, command):
+        if not (runner := name_runner(command)):
             continue
         later = commands[number + 1 :]
         is_told = before != "||" and all(one.before in passes_on for one in later) and commands[-1].after != "&"
         is_last = all(one.before == "|" or one.words[0] in _CANNOT_FAIL for one in later)
-        runner = " ".join(word for word in run["runner"].split() if word != "run" and not word.startswith("-"))
-        yield (
-            runner.replace("py.test", "pytest"),
-            command,
-            code == 0 if is_told and (code == 0 or is_last) else None,
-        )
+        yield runner, command, code == 0 if is_told and (code == 0 or is_last) else None
+
+
+def name_runner(command: str) -> str:
+    """The same for every way to start it. Empty if this simple command runs none."""
+    run = len(command) <= _LONGEST and re.fullmatch(_RUN, command)
+    if not run or re.search(_RUNS_NOTHING, command):
+        return ""
+    words = [word for word in run["runner"].split() if word != "run" and not word.startswith("-")]
+    return " ".join(words).replace("py.test", "pytest")
+
+
+def drop_launchers(command: str) -> str:
+    """A simple command from its real program on, without the likes of `env`, `uv run` and `python -m`."""
+    return re.sub(rf"\A(?:{_PREFIX} (?:-\S+ )*)*", "", command + " ").strip()

@@ -1,23 +1,13 @@
-"""One pass over a transcript, keeping a summary that stays small however long the transcript is."""
+"""What the events of a conversation come to. It stays small however long the transcript is."""
 
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
-from itertools import islice
-from pathlib import Path
-from typing import BinaryIO
 
-from sessionloop.base.core.errors import BadInput
-from sessionloop.base.core.files import MEGABYTE
 from sessionloop.base.hosts.shared.events import Event
-from sessionloop.base.hosts.shared.records import Record, parse_record
-from sessionloop.base.hosts.shared.registry import load_transcript_formats
+from sessionloop.base.transcripts.failures import Failed, note_ending
 from sessionloop.base.transcripts.runs import Run, note_edit, note_run
 from sessionloop.base.transcripts.signals import is_routine_prompt, is_wrap_command
 
-_RECORDS_TO_RECOGNISE = 1000
-LONGEST_LINE = 8 * MEGABYTE
-_LONGEST_OBJECT = 2 * LONGEST_LINE
 _LONGEST_TEXT = 20_000
 _MOST_ITEMS = 500
 _LONGEST_ITEM = 1000
@@ -30,6 +20,7 @@ _STANDING_RULE = r"""(?imx)
     )
     (?: [.!](?=[ ]|$) | $ )                                          # its end
 """
+_GREETING = r"(?i)(?:hi|hello|hey|yo|good (?:morning|afternoon|evening))(?:,? \w+)?\W*"
 # Committing, pushing or looking at the records after a wrap is not new work.
 _TIDYING_COMMANDS = ("git ", "sessionloop ")
 
@@ -40,22 +31,33 @@ class TranscriptSummary:
     def __init__(self, host: str = "") -> None:
         """`host` is empty if no host's format fits."""
         self.host = host
+        self.title = ""
+        # The first that is more than a greeting.
         self.first_message = ""
         self.last_message = ""
+        # The starts of the last messages, and of the last that were typed during a turn or in a refusal.
+        self.messages: deque[str] = deque(maxlen=3)
+        self.asides: deque[str] = deque(maxlen=3)
         self.last_reply = ""
+        self.is_answered = True
+        # These two hold only while nothing has come after them.
+        self.recap = ""
+        self.limit = ""
         # The user's sentences that state something lasting.
         self.rules: dict[str, None] = {}
         self.files: dict[str, None] = {}
         self.tools: dict[str, None] = {}
         self.commands: deque[str] = deque(maxlen=10)
         self.runs: dict[str, Run] = {}
-        self.errors: deque[str] = deque(maxlen=5)
+        self.failures: list[Failed] = []
         # Each task's title and status.
         self.tasks: list[tuple[str, str]] = []
         self.tokens = 0
         # The tokens in the context and the size of its window; each is 0 if it is not known.
         self.context = (0, 0)
         self.compactions = 0
+        # Whether the transcript has lost what came before a compaction.
+        self.lacks_start = False
         # Whether a wrap was made, and no work came after it.
         self.ends_with_wrap = False
         self._has_new_request = False
@@ -68,10 +70,18 @@ class TranscriptSummary:
     def _add_content(self, event: Event) -> None:
         text = event.text[:_LONGEST_TEXT]
         match event.kind:
-            case "user" if not is_routine_prompt(text):
+            case "user" | "aside" if not is_routine_prompt(text):
                 self._add_user_message(event.text)
+                self.asides.extend([text] * (event.kind == "aside"))
             case "reply":
-                self.last_reply = text
+                self.last_reply, self.is_answered = text, True
+                self.recap = self.limit = ""
+            case "title":
+                self.title = text
+            case "recap":
+                self.recap = text
+            case "limit":
+                self.limit = text
             case "file":
                 _add_item(self.files, text)
                 note_edit(self.runs, text)
@@ -81,14 +91,15 @@ class TranscriptSummary:
                 self.commands.append(text)
             case "command_ended":
                 note_run(self.runs, text, event.code)
-            case "error":
-                self.errors.append(text)
+                self.failures = note_ending(self.failures, text, event.code, event.output)
             case "tasks":
                 self.tasks = list(event.tasks)
 
     def _add_user_message(self, message: str) -> None:
-        if not self.first_message:
+        if not self.first_message and not re.fullmatch(_GREETING, message):
             self.first_message = message[:_LONGEST_TEXT]
+        self.messages.append(message[:_LONGEST_TEXT])
+        self.is_answered = False
         self.last_message = message[-_LONGEST_TEXT:]
         self._has_new_request = True
         if len(message) < _PASTED_LENGTH:
@@ -103,6 +114,7 @@ class TranscriptSummary:
                 self.context = (event.tokens, event.window)
             case "compaction":
                 self.compactions += 1
+                self.lacks_start |= not self.messages
                 _, window = self.context
                 self.context = (0, window)
 
@@ -117,68 +129,10 @@ class TranscriptSummary:
                 self.ends_with_wrap = False
             case "command" if self._has_new_request and not text.startswith(_TIDYING_COMMANDS):
                 self.ends_with_wrap = False
-            case "tasks" if self._has_new_request:
+            case "tasks" | "limit" if self._has_new_request:
                 self.ends_with_wrap = False
             case "file":
                 self.ends_with_wrap = False
-
-
-class RecordFile:
-    """The records of an open file. Each loop over them starts from the top, and holds one line at a time."""
-
-    def __init__(self, file: BinaryIO) -> None:
-        self._file = file
-
-    def __iter__(self) -> Iterator[Record]:
-        self._file.seek(0)
-        while line := self._file.readline(LONGEST_LINE):
-            if len(line) == LONGEST_LINE and not line.endswith(b"\n"):
-                self._skip_rest_of_line()
-            elif record := parse_record(line):
-                yield record
-
-    def _skip_rest_of_line(self) -> None:
-        while piece := self._file.readline(MEGABYTE):
-            if piece.endswith(b"\n"):
-                return
-
-
-def summarize_transcript(path: Path, *, name: str = "") -> TranscriptSummary:
-    """`name` is what an error calls the file, if that is not its path."""
-    name = name or str(path)
-    if path.suffix == ".zst":
-        raise BadInput(f"{name} is compressed", "unpack it with `zstd -d`")
-    try:
-        if not path.is_file():
-            raise BadInput(f"the transcript {name} is not a file", "check its path")
-        with open(path, "rb") as file:
-            return _summarize_records(_open_records(file))
-    except OSError as error:
-        raise BadInput(f"could not read {name}: {error.strerror}", "check its permissions") from error
-
-
-def _open_records(file: BinaryIO) -> Iterable[Record]:
-    """A transcript is JSON Lines, or else one indented object, whose first line is a lone brace."""
-    if file.readline(100).strip() != b"{":
-        return RecordFile(file)
-    file.seek(0)
-    return [parse_record(file.read(_LONGEST_OBJECT))]
-
-
-def _summarize_records(records: Iterable[Record]) -> TranscriptSummary:
-    formats = load_transcript_formats()
-    for record in islice(records, _RECORDS_TO_RECOGNISE):
-        for host, format in formats.items():
-            if format.is_own_record(record):
-                return _summarize_events(host, format.read_events(records))
-    return TranscriptSummary()
-
-
-def _summarize_events(host: str, events: Iterable[Event]) -> TranscriptSummary:
-    summary = TranscriptSummary(host)
-    for event in events:
-        summary.add(event)
-    return summary
 
 
 def _add_item(items: dict[str, None], item: str) -> None:

@@ -237,7 +237,7 @@ def _render_unattended(result: Catchup) -> str:
     work = describe_unattended_work(result.unattended)
     if not work:
         return ""
-    return f"Since then, unattended:\n{indent(_cut_block(work, 20, f'{LOCAL_FOLDER}/{CONTEXT_FILE}'))}"
+    return f"Since then, unattended:\n{indent(_cut_block(work, 30, f'{LOCAL_FOLDER}/{CONTEXT_FILE}'))}"
 
 
 def _render_commits(result: Catchup) -> str:

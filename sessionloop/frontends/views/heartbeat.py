@@ -34,4 +34,4 @@ def _describe_try(wrap: WrapTry) -> str:
         return f"Gave up on {wrap.transcript}"
     if wrap.outcome is TryOutcome.FAILED:
         return f"A deferred wrap failed (try {wrap.number} of {MOST_TRIES}): {wrap.error}"
-    return f"Recorded an unattended wrap as Session {wrap.label}"
+    return "Recorded an unattended wrap " + (f"as Session {wrap.label}" if wrap.label else "of a removed worktree")

@@ -8,7 +8,8 @@ from sessionloop.base.core import text
 from sessionloop.base.core.errors import BadInput
 from sessionloop.base.formats import schema
 from sessionloop.base.secrets.sanitize import sanitize_text
-from sessionloop.base.transcripts.summary import TranscriptSummary, summarize_transcript
+from sessionloop.base.transcripts.read import summarize_transcript
+from sessionloop.base.transcripts.summary import TranscriptSummary
 from sessionloop.records.notes.model import Notes
 from sessionloop.records.notes.task import Task
 from sessionloop.repo.project.project import Project
@@ -50,15 +51,15 @@ def extract_tasks(summary: TranscriptSummary) -> tuple[Task, ...]:
     )
 
 
-def extract_files(project: Project, paths: Iterable[str]) -> tuple[str, ...]:
-    """Those of a transcript's files that are in this repo, each once, as paths from its root."""
+def extract_files(root: Path, paths: Iterable[str]) -> tuple[str, ...]:
+    """Those of a transcript's files that are in a worktree, each once, as paths from its root."""
     names = []
     for recorded in paths:
         if "\0" in recorded:
             continue
-        path = Path(os.path.realpath(project.root / recorded))
-        if path.is_relative_to(project.root):
-            names.append(sanitize_text(project.writer.format_path(path)))
+        path = Path(os.path.realpath(root / recorded))
+        if path.is_relative_to(root):
+            names.append(sanitize_text(path.relative_to(root).as_posix()))
     return tuple(dict.fromkeys(names))
 
 

@@ -4,9 +4,7 @@ Wraps are counted as well as timed. A prompt notes the count that it saw, so a d
 wrap came after it, even within the same second.
 """
 
-import os
 import re
-from contextlib import suppress
 from typing import Any
 
 from sessionloop.base.core import clock
@@ -15,7 +13,6 @@ from sessionloop.repo.project.project import Project
 # Files and folders under .sessionloop/local/.
 PENDING_CLOSE = "pending-close.json"
 CLEAR_REQUESTED = "clear-requested.json"
-DEFERRED = "deferred"
 SESSIONS = "sessions"
 TOLD = "told"
 _LAST_ACTION = "last-operator-action.json"
@@ -23,7 +20,6 @@ _LAST_WRAP = "last-wrap.json"
 _PLANNED_GOAL = "next-goal.json"
 _CONVERSATIONS = "conversations"
 
-_WAITING_STATES = ("pending", "in_progress")
 _MOST_FILES_KEPT = 50
 _RECENT_SECONDS = 3600
 
@@ -76,12 +72,12 @@ def note_start(project: Project, conversation: str) -> None:
 
 def read_conversation(project: Project, conversation: str) -> dict[str, Any]:
     """What earlier hooks have noted about the conversation with this id."""
-    return project.local.get(_name_file(_CONVERSATIONS, conversation))
+    return project.local.get(_name_file(conversation))
 
 
 def note_conversation(project: Project, conversation: str, **changes: object) -> None:
     noted = read_conversation(project, conversation)
-    project.local.put(_name_file(_CONVERSATIONS, conversation), {**noted, **changes})
+    project.local.put(_name_file(conversation), {**noted, **changes})
 
 
 def is_wrapped(project: Project, conversation: str) -> bool:
@@ -96,34 +92,11 @@ def is_wrapped(project: Project, conversation: str) -> bool:
     return bool(last_seen["wraps"] != _read_wrap_count(project))
 
 
-def mark_unwrapped(project: Project, conversation: str, transcript: str) -> None:
-    """Leave the marker that asks for a deferred wrap."""
-    name = _name_file(DEFERRED, conversation)
-    version = None
-    with suppress(OSError, ValueError):
-        stat = os.stat(transcript)
-        version = [transcript, stat.st_size, stat.st_mtime_ns]
-    # Gemini CLI announces one end three times. Unless the transcript has changed, the first marker stands.
-    if version and project.local.get(name).get("version") == version:
-        return
-    marker = {"state": "pending", "transcript": transcript, "ended": clock.stamp(), "tries": 0, "version": version}
-    project.local.put(name, marker)
-
-
-def list_waiting(project: Project) -> list[str]:
-    """The names of the markers whose conversations still need their deferred wrap, oldest first."""
-    markers = {name: project.local.get(name) for name in project.local.list_names(DEFERRED)}
-    waiting = [name for name, marker in markers.items() if _is_waiting(marker)]
-    return sorted(waiting, key=lambda name: clock.to_seconds(markers[name].get("ended")))
-
-
 def forget_old(project: Project) -> None:
-    """Remove the files of all but the newest conversations. A marker that is still waiting stays."""
-    for folder in (_CONVERSATIONS, TOLD, DEFERRED):
-        oldest_first = sorted(project.local.list_names(folder), key=project.local.read_mtime)
-        for name in oldest_first[:-_MOST_FILES_KEPT]:
-            if not _is_waiting(project.local.get(name)):
-                project.local.remove(name)
+    """Remove the files of all but the newest conversations."""
+    for folder in (_CONVERSATIONS, TOLD):
+        for name in sorted(project.local.list_names(folder), key=project.local.read_mtime)[:-_MOST_FILES_KEPT]:
+            project.local.remove(name)
 
 
 def read_planned_goal(project: Project) -> str:
@@ -152,11 +125,10 @@ def _has_recent_wrap(project: Project) -> bool:
     return is_recent and wrapped_at > read_last_action_time(project) - 1
 
 
-def _is_waiting(marker: dict[str, Any]) -> bool:
-    return marker.get("state") in _WAITING_STATES
+def name_conversation(conversation: str) -> str:
+    """A name for its files. The id comes from the host, so it may be empty, long, or hold a slash."""
+    return re.sub(r"[^A-Za-z0-9_-]", "_", conversation)[:100] or "unknown"
 
 
-def _name_file(folder: str, conversation: str) -> str:
-    """The id comes from the host, so it may be empty, long, or hold a slash."""
-    stem = re.sub(r"[^A-Za-z0-9_-]", "_", conversation)[:100] or "unknown"
-    return f"{folder}/{stem}.json"
+def _name_file(conversation: str) -> str:
+    return f"{_CONVERSATIONS}/{name_conversation(conversation)}.json"

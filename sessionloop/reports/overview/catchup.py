@@ -23,14 +23,13 @@ from sessionloop.records.resources.store import describe_open_resources
 from sessionloop.repo.git import quoting
 from sessionloop.repo.git.commit_lines import list_signatures
 from sessionloop.repo.git.history import contains
-from sessionloop.repo.project import activity
 from sessionloop.repo.project.project import Project
 from sessionloop.reports.board.sent_work import list_sent_work
 from sessionloop.reports.overview.evidence import Evidence, judge_evidence
 from sessionloop.reports.overview.surroundings import Surroundings, survey_surroundings
+from sessionloop.reports.overview.unattended import UnattendedWork, find_unattended_work
 from sessionloop.safety.drift.compare import DriftReport, check_drift
 from sessionloop.safety.drift.verdict import Drift, Verdict
-from sessionloop.stops.unattended.context_file import CONTEXT_FILE, ContextEntry, read_context
 from sessionloop.stops.waiting import Waiting, join_requests, preview_handoff, read_waiting
 
 if TYPE_CHECKING:
@@ -39,13 +38,6 @@ if TYPE_CHECKING:
 
 _STALE_AFTER = timedelta(days=14)
 _JOURNAL_ENTRIES = 3
-
-
-class UnattendedWork(NamedTuple):
-    """The conversations since the last wrap that only an unattended wrap has recorded."""
-
-    latest: ContextEntry
-    earlier: list[ContextEntry]
 
 
 class Catchup(NamedTuple):
@@ -121,7 +113,7 @@ def catch_up(project: Project, *, verify: bool, fetch: bool = False, brief: bool
         governing=governing,
         dead_ends=dead_ends,
         journal=journal,
-        unattended=_find_unattended_work(project, written),
+        unattended=find_unattended_work(project, written),
         memory=memory,
         surroundings=survey_surroundings(project, report.handoff_file, report.snapshot),
         uncommitted=tuple(quoting.quote(change.path) for change in list_uncommitted_work(project, report.snapshot)),
@@ -210,27 +202,3 @@ def _add_fault_rows(project: Project, report: DriftReport) -> DriftReport:
         Drift(fault.kind, Verdict.INCONCLUSIVE, message=fault.message, fix=fault.fix) for fault in project.faults
     ]
     return report.add_rows(rows)
-
-
-def _find_unattended_work(project: Project, written: datetime | None) -> UnattendedWork | None:
-    """None if the handoff is newer than every unattended wrap."""
-    entries = read_context(project)
-    if not entries:
-        return None
-    latest = max(entries, key=lambda entry: clock.to_seconds(entry.time))
-    recorded_at = clock.to_seconds(latest.time)
-    if written and recorded_at < written.timestamp():
-        return None
-    wrapped_at = clock.to_seconds(activity.read_last_wrap(project).get("at"))
-    # Times are kept to the second. Within one second, the files' own times tell which came later.
-    if _is_same_second(recorded_at, written, wrapped_at) and activity.read_wrap_mtime(
-        project
-    ) > project.local.read_mtime(CONTEXT_FILE):
-        return None
-    earlier = [entry for entry in entries if entry is not latest and clock.to_seconds(entry.time) > wrapped_at]
-    return UnattendedWork(latest, earlier)
-
-
-def _is_same_second(recorded_at: float, written: datetime | None, wrapped_at: float) -> bool:
-    """A wrap can write its handoff in one second, and end in the next."""
-    return wrapped_at == recorded_at or (written is not None and written.timestamp() == recorded_at < wrapped_at)

@@ -1,12 +1,14 @@
 """context.md: the last ten unattended wraps, as Session A to J, and what to watch out for in each."""
 
+import os
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from sessionloop.base.core import text
-from sessionloop.base.formats import markdown
+from sessionloop.base.formats import escaping, markdown
 from sessionloop.repo.project.project import Project
+from sessionloop.repo.project.unwrapped import Marker
 
 CONTEXT_FILE = "context.md"
 _LABELS = "ABCDEFGHIJ"
@@ -29,11 +31,6 @@ class ContextEntry(NamedTuple):
     body: str
     doubts: tuple[str, ...] = ()
 
-    @property
-    def task(self) -> str:
-        first_line = self.body.partition("\n")[0]
-        return first_line.removeprefix(f"- {_TASK_LABEL}: ")
-
 
 class _Context(NamedTuple):
     """`watch_list` has the doubts of every entry, and any line that a person added to them."""
@@ -42,9 +39,18 @@ class _Context(NamedTuple):
     watch_list: tuple[str, ...]
 
 
+def name_entry(marker: Marker) -> str:
+    """An entry's `conversation`."""
+    return text.digest(os.path.realpath(marker.transcript))
+
+
 def read_context(project: Project) -> list[ContextEntry]:
     """The entries, with the one that was added last at the front."""
     return _parse_context(project.local.read_text(CONTEXT_FILE)).entries
+
+
+def read_task(body: str) -> str:
+    return escaping.unescape(body.partition("\n")[0].removeprefix(f"- {_TASK_LABEL}: "))
 
 
 def render_entry_body(task: str, details: Sequence[tuple[str, str]]) -> str:
@@ -57,7 +63,7 @@ def add_context_entry(project: Project, conversation: str, time: str, body: str,
     """Put an entry on top, in place of any that had its label. Returns that label."""
     old = _parse_context(project.local.read_text(CONTEXT_FILE))
     label = _choose_label(old.entries, conversation)
-    if any(entry.conversation == conversation and entry.body == body for entry in old.entries):
+    if any((one.conversation, one.body, one.doubts) == (conversation, body, tuple(doubts)) for one in old.entries):
         return label
     entries = [ContextEntry(label, conversation, time, body)]
     entries += [entry for entry in old.entries if entry.label != label]

@@ -93,5 +93,8 @@ def test_codex_records_one_command_as_a_call_and_as_an_item(tmp_path):
 
 
 def test_a_gemini_command_is_judged_by_its_last_exit_code(tmp_path):
-    records = [*run_in_gemini("1", "cat log", 0, "old\nExit Code: 2"), *run_in_gemini("2", "pytest", 1, "1 failed")]
-    assert list(talk.summarize(tmp_path, talk.jsonl(*records)).errors) == ["1 failed\nExit Code: 1"]
+    records = [
+        *run_in_gemini("1", "./show-log", 0, "old\nExit Code: 2"),
+        *run_in_gemini("2", "pytest", 1, "1 failed"),
+    ]
+    assert [one.command for one in talk.summarize(tmp_path, talk.jsonl(*records)).failures] == ["pytest"]

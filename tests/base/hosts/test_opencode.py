@@ -47,7 +47,7 @@ def test_an_export_and_the_plugins_copy_read_alike(tmp_path, write):
     assert (summary.host, summary.first_message, summary.last_message) == ("opencode", "fix login", "park it")
     assert (summary.tokens, summary.context, summary.tasks) == (99, (92, 0), talk.PLAN)
     assert list(summary.files) == ["auth/login.py", "auth/test.py"]
-    assert (list(summary.commands), list(summary.errors)) == (["pytest"], ["1 failed"])
+    assert (list(summary.commands), [one.output for one in summary.failures]) == (["pytest"], ["1 failed"])
 
 
 def test_an_empty_export_is_not_geminis(tmp_path):
@@ -85,7 +85,7 @@ def test_the_end_is_recorded_while_the_transcript_is_there(repo, tmp_path):
     payload = {"session_id": "ses_1", "transcript_path": str(tmp_path / "copy.jsonl")}
     assert repo.sessionloop("hook", "opencode", "end", stdin=json.dumps(payload)).json == {}
     assert "Task: fix login" in repo.read(".sessionloop/local/context.md")
-    assert not repo.exists(".sessionloop/local/deferred")
+    assert not repo.exists(".git/sessionloop/deferred/s1.json")
 
 
 def test_it_is_installed_examined_and_uninstalled(repo):

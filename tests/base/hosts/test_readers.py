@@ -22,7 +22,9 @@ def test_every_host_gives_the_same_events(tmp_path, host, record_conversation):
     assert summary.tasks == talk.PLAN
     assert list(summary.files) == ["auth/login.py"]
     assert list(summary.commands) == ["pytest"]
-    assert list(summary.errors) == ["1 failed"]
+    assert [(one.command, one.code, one.output.split()[:2]) for one in summary.failures] == [
+        ("pytest", 1, ["1", "failed"])
+    ]
 
 
 def test_claudes_task_tools(tmp_path):

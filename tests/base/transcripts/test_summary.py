@@ -1,6 +1,6 @@
 import pytest
 
-from sessionloop.base.transcripts.summary import LONGEST_LINE
+from sessionloop.base.transcripts.read import LONGEST_LINE
 from tests import conversations as talk
 
 WRAP = talk.tool_use("Bash", {"command": "sessionloop wrap -m done"})
@@ -42,7 +42,7 @@ def test_the_users_standing_rules(tmp_path, message, rules):
     [
         pytest.param([WRAP], True, id="a wrap"),
         pytest.param([talk.tool_use("Bash", {"command": "sessionloop wrap --dry-run"})], False, id="a dry run"),
-        pytest.param([WRAP, talk.tool_use("Edit", {"file_path": "a.py"})], False, id="then an edit"),
+        pytest.param([WRAP, *talk.edit("a.py")], False, id="then an edit"),
         pytest.param([WRAP, talk.tool_use("Bash", {"command": "ls"})], True, id="then a command"),
         pytest.param([WRAP, REQUEST, talk.tool_use("Bash", {"command": "ls"})], False, id="a command on request"),
         pytest.param([WRAP, REQUEST, talk.tool_use("Bash", {"command": "git push"})], True, id="git on request"),

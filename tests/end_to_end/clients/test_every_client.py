@@ -2,7 +2,7 @@
 
 import pytest
 
-from sessionloop.base.transcripts.summary import summarize_transcript
+from sessionloop.base.transcripts.read import summarize_transcript
 from tests.end_to_end.clients.clients import FULL_CONTEXT, Codex, Gemini, OpenCode
 from tests.end_to_end.clients.story import NEXT_STEP
 from tests.support import HANDOFF, fake_github_token
@@ -84,7 +84,7 @@ def test_a_compaction_is_saved_and_the_transcript_is_read(client, repo):
     assert repo.read(HANDOFF) != handoff
     assert NEXT_STEP in repo.read(HANDOFF)
     assert "login.py" in repo.read(HANDOFF)
-    assert "Task: Fix the login" in repo.read(".sessionloop/local/context.md")
+    assert "Fix the login" in repo.read(".sessionloop/local/context.md")
     assert_no_hook_failed(repo)
 
     summary = summarize_transcript(client.find_transcript())
@@ -93,5 +93,5 @@ def test_a_compaction_is_saved_and_the_transcript_is_read(client, repo):
     assert summary.last_reply == "It is fixed."
     assert [path.rpartition("/")[2] for path in summary.files] == ["login.py"]
     assert list(summary.commands) == ["echo broken; exit 3", "echo checked"]
-    assert ["broken" in error for error in summary.errors] == [True]
+    assert ["broken" in failed.output for failed in summary.failures] == [True]
     assert summary.tokens > FULL_CONTEXT

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sessionloop.base.transcripts.summary import summarize_transcript
+from sessionloop.base.transcripts.read import summarize_transcript
 from tests.end_to_end.clients.clients import OpenCode
 from tests.end_to_end.clients.story import NEXT_STEP
 

@@ -4,7 +4,7 @@ import pytest
 
 from sessionloop.base.core.errors import WriteFailed
 from sessionloop.repo.git import discover
-from sessionloop.repo.project import activity, identity
+from sessionloop.repo.project import activity, identity, unwrapped
 from sessionloop.repo.project.local_state import LOCAL_FOLDER
 from sessionloop.repo.project.project import Project
 from tests.support import Repo
@@ -59,10 +59,11 @@ def test_old_conversations_are_forgotten_but_waiting_markers_are_not(repo):
     project = open_project(repo)
     for number in range(52):
         activity.note_start(project, f"s{number}")
-        activity.mark_unwrapped(project, f"s{number}", "talk.jsonl")
+        unwrapped.mark_unwrapped(project, f"s{number}", repo.path / "talk.jsonl")
     activity.forget_old(project)
+    unwrapped.forget_old(project)
     assert len(project.local.list_names("conversations")) == 50
-    assert len(activity.list_waiting(project)) == 52
+    assert len(unwrapped.list_waiting(project)) == 52
 
 
 def test_a_kept_id_outlasts_a_move_of_the_folder(repo, tmp_path):

@@ -2,7 +2,7 @@ import pytest
 
 from sessionloop.repo.git import discover
 from sessionloop.repo.project.project import Project
-from sessionloop.stops.unattended.context_file import add_context_entry, read_context, render_entry_body
+from sessionloop.stops.unattended.context_file import add_context_entry, read_context, read_task, render_entry_body
 from tests.stops.sessions.helpers import LOCAL
 from tests.support import ROOT
 
@@ -23,7 +23,7 @@ def add_entry(project, conversation, task, *doubts):
 def test_each_entry_comes_back_with_its_task_and_its_own_doubts(project):
     add_entry(project, "first", "Fix login", "tests failed")
     add_entry(project, "second", "", "compacted", "no task list")
-    assert [(entry.label, entry.task, entry.doubts) for entry in read_context(project)] == [
+    assert [(entry.label, read_task(entry.body), entry.doubts) for entry in read_context(project)] == [
         ("B", "unknown", ("compacted", "no task list")),
         ("A", "Fix login", ("tests failed",)),
     ]
@@ -32,7 +32,9 @@ def test_each_entry_comes_back_with_its_task_and_its_own_doubts(project):
 def test_a_conversation_that_comes_again_replaces_its_entry_and_its_doubts(project):
     add_entry(project, "first", "Fix login", "tests failed")
     add_entry(project, "first", "Fix logout")
-    assert [(entry.label, entry.task, entry.doubts) for entry in read_context(project)] == [("A", "Fix logout", ())]
+    assert [(entry.label, read_task(entry.body), entry.doubts) for entry in read_context(project)] == [
+        ("A", "Fix logout", ())
+    ]
 
 
 def test_a_doubt_that_a_person_added_is_kept(repo, project):

@@ -11,12 +11,14 @@ from sessionloop.repo.git import discover
 from sessionloop.repo.project.project import Project
 from sessionloop.stops.unattended.heartbeat import watch_heartbeat
 from tests.faults import fault_at
-from tests.stops.sessions.helpers import LOCAL, send_hook
+from tests.stops.sessions.helpers import send_hook
 from tests.support import PROGRAM
+
+MARKERS = ".git/sessionloop/deferred"
 
 
 def read_marker_state(repo):
-    return json.loads(repo.read(f"{LOCAL}/deferred/s1.json"))["state"]
+    return json.loads(repo.read(f"{MARKERS}/s1.json"))["state"]
 
 
 def kill_a_heartbeat(repo):
@@ -34,7 +36,7 @@ def test_a_wrapped_conversation_leaves_no_marker(repo):
     send_hook(repo, "prompt", prompt="wrap up")
     repo.ok("wrap")
     send_hook(repo, "end", transcript_path="talk.jsonl")
-    assert not repo.exists(f"{LOCAL}/deferred")
+    assert not repo.exists(f"{MARKERS}")
 
 
 def test_the_next_start_runs_a_waiting_wrap_in_the_background(repo, transcript):
@@ -47,7 +49,7 @@ def test_the_next_start_runs_a_waiting_wrap_in_the_background(repo, transcript):
 
 
 def test_the_markers_are_left_to_whoever_holds_their_lock(repo, transcript):
-    with files.locked(repo.path / LOCAL / "deferred"):
+    with files.locked(repo.path / MARKERS):
         assert repo.spawn("heartbeat").output == ""
         assert read_marker_state(repo) == "pending"
 

@@ -1,5 +1,6 @@
 """What happened in a conversation, in terms that every host shares."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -10,12 +11,15 @@ PATCHED_PATH = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)"
 
 EventKind = Literal[
     "user",  # The user typed `text`.
+    "aside",  # The user typed `text` during a turn, or in refusing a tool.
     "reply",  # The agent answered `text`.
+    "title",  # The conversation is now called `text`.
+    "recap",  # The host summed the conversation up as `text`.
+    "limit",  # The host stopped at a usage limit, and said `text`.
     "tool",  # The agent called the tool named `text`.
-    "file",  # The agent changed the file at `text`.
+    "file",  # The agent changed the file at `text`, and the tool reported success.
     "command",  # The agent started the shell command `text`.
-    "command_ended",  # The shell command `text` ended with the exit `code`, or None if it was refused or killed.
-    "error",  # A tool failed, and printed `text`.
+    "command_ended",  # The shell command `text` ended with `output` and the exit `code`: None if refused or killed.
     "tasks",  # The agent's whole task list is now `tasks`.
     "tokens",  # This many more `tokens` were spent.
     "context",  # The context now holds `tokens`, in a `window` that is 0 if the host does not record it.
@@ -24,7 +28,8 @@ EventKind = Literal[
     "goal_changed",  # A goal was set, cleared, or judged to be unmet.
 ]
 
-_MOST_OPEN_COMMANDS = 100
+_LIMIT = r"(?i)\b(?:usage|rate|hit your[\w ]*) limit\b|\blimit reached\b|\bquota\b|credit balance"
+_MOST_OPEN_CALLS = 100
 
 
 class Event(NamedTuple):
@@ -37,24 +42,24 @@ class Event(NamedTuple):
     tasks: tuple[tuple[str, str], ...] = ()
     time: str = ""
     code: int | None = None
+    output: str = ""
 
 
-class OpenCommands:
-    """The shell commands whose result is still to come. A result names only the id of its call."""
+class OpenCalls:
+    """The command or path of each call whose result is still to come. A result names only its call's id."""
 
     def __init__(self) -> None:
-        self._commands_by_call: dict[str, str] = {}
+        self._subjects: dict[str, str] = {}
 
-    def add(self, call_id: object, command: str) -> None:
-        self._commands_by_call[str(call_id)] = command
+    def add(self, call_id: object, subject: str) -> None:
+        self._subjects[str(call_id)] = subject
         # Some results never come, and a transcript can be very long.
-        if len(self._commands_by_call) > _MOST_OPEN_COMMANDS:
-            oldest = next(iter(self._commands_by_call))
-            del self._commands_by_call[oldest]
+        if len(self._subjects) > _MOST_OPEN_CALLS:
+            del self._subjects[next(iter(self._subjects))]
 
     def pop(self, call_id: object) -> str:
-        """Empty if that call ran no command."""
-        return self._commands_by_call.pop(str(call_id), "")
+        """Empty if that call was not added."""
+        return self._subjects.pop(str(call_id), "")
 
 
 def emit_text(kind: EventKind, value: object) -> Iterator[Event]:
@@ -63,17 +68,23 @@ def emit_text(kind: EventKind, value: object) -> Iterator[Event]:
         yield Event(kind, text)
 
 
-def emit_end(command: object, code: object) -> Iterator[Event]:
+def emit_end(command: object, code: object, output: object = "") -> Iterator[Event]:
     for event in emit_text("command_ended", command):
-        yield event._replace(code=code if isinstance(code, int) else None)
+        yield event._replace(code=code if isinstance(code, int) else None, output=as_text(output))
 
 
-def emit_typed(content: object) -> Iterator[Event]:
+def emit_notice(notice: object) -> Iterator[Event]:
+    """Of a host's own notices, only a usage limit bears on the work."""
+    if re.search(_LIMIT, as_text(notice)):
+        yield from emit_text("limit", notice)
+
+
+def emit_typed(content: object, kind: EventKind = "user") -> Iterator[Event]:
     """One event with the words that the user typed in a message, or none if a host or a hook wrote it all."""
     from sessionloop.base.hosts.shared.typed import extract_typed
 
     parts = [as_text(content), *(as_text(block.get("text")) for block in as_records(content))]
-    yield from emit_text("user", "\n".join(filter(None, map(extract_typed, parts))))
+    yield from emit_text(kind, "\n".join(filter(None, map(extract_typed, parts))))
 
 
 def build_tasks_event(items: object, *, title_key: str) -> Event:

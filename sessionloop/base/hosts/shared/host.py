@@ -84,6 +84,8 @@ class TranscriptFormat(NamedTuple):
     id_variable: str = ""
     # Where that conversation's transcript is in the user's folder of the host, as a glob with `{id}` in it.
     path_pattern: str = ""
+    # Where its subagents' transcripts are, as a glob from its path less the suffix. Records merge by `timestamp`.
+    subagent_pattern: str = ""
 
 
 class Host(NamedTuple):

@@ -4,9 +4,10 @@ import re
 
 # What hosts put between these tags is a notice, a hook's answer, or a `!` command with its output.
 _INJECTED_TAG = r"""
-    command-[\w-]+ | local-command-[\w-]+ | bash-(?:input|stdout|stderr) | ide_\w+ | system-reminder
+    command-[\w-]+ | local-command-[\w-]+ | bash-(?:input|stdout|stderr) | ide_\w+ | system[-_]\w+
   | task-notification | user-prompt-submit-hook | (?:session|hook|loaded|environment|goal|codex_internal)_context
   | hook_prompt | user_shell_command | user_instructions | turn_aborted | subagent_notification
+  | teammate-message
 """
 # A block starts a line, or follows another. One that was cut off runs to the end of the message.
 _INJECTED_BLOCK = rf"(?msx) (?: ^[ ]* | (?<=>) ) <({_INJECTED_TAG}) (?:[ ][^<>\n]*)? > .*? (?: </\1> | \Z )"
@@ -24,6 +25,10 @@ _INJECTED_OPENINGS = (
     "sessionloop: this makes it unsafe to stop",
     "sessionloop: this goal was achieved",
 )
+_NOTIFICATION_END = r"(?<=</task-notification>)\n\S[^\n]*"
+# Codex's app and its editor extension put these before the request.
+_ATTACHMENTS = ("# Files mentioned by the user:", "# Context from my IDE setup:")
+_REQUEST_HEADING = "## My request for Codex:"
 # What our slash commands expand to, ahead of their arguments.
 _OUR_COMMAND = r"(?:<!-- Installed by sessionloop\. -->\s*)?(?:Use|Activate) the sessionloop skill, and follow .*"
 _COMMAND_ARGUMENTS = r"(?s)<command-args>(.*?)</command-args>"
@@ -35,9 +40,14 @@ def extract_typed(message: str) -> str:
     """The user's own words, which include the arguments of a slash command. Empty if there are none."""
     if message.lstrip().startswith("<command-"):
         return _extract_arguments(message)
+    # Its last line stands outside the tags.
+    if message.startswith("<task-notification>"):
+        message = re.sub(_NOTIFICATION_END, "", message)
     typed = re.sub(_INJECTED_BLOCK, "", message).strip()
     if typed.startswith(_INJECTED_OPENINGS):
         return ""
+    if typed.startswith(_ATTACHMENTS):
+        return typed.partition(_REQUEST_HEADING)[2].strip() or typed
     if expansion := re.match(_OUR_COMMAND, typed):
         return typed[expansion.end() :].strip()
     return typed

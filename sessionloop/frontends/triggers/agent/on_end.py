@@ -3,7 +3,7 @@
 from sessionloop.base.hosts.shared.host import HookAnswer
 from sessionloop.frontends.triggers.agent.auto_backup import back_up_work
 from sessionloop.frontends.triggers.agent.protocol import HookCall
-from sessionloop.repo.project import activity
+from sessionloop.repo.project import activity, unwrapped
 from sessionloop.repo.project.project import Project
 from sessionloop.stops.sandbox_fallback import HOOK_PATIENCE, move_kept_files
 
@@ -11,7 +11,11 @@ from sessionloop.stops.sandbox_fallback import HOOK_PATIENCE, move_kept_files
 def handle(project: Project, call: HookCall) -> HookAnswer:
     move_kept_files(project, HOOK_PATIENCE)
     try:
-        if call.transcript and not activity.is_wrapped(project, call.conversation):
+        if activity.is_wrapped(project, call.conversation):
+            # It may have ended once before. And a wrap in a sandbox could not tell the other worktrees.
+            unwrapped.remove_marker(project, activity.name_conversation(call.conversation))
+            unwrapped.note_wrap(project)
+        elif call.transcript:
             _leave_for_later(project, call)
     finally:
         back_up_work(project, call)
@@ -21,7 +25,7 @@ def handle(project: Project, call: HookCall) -> HookAnswer:
 def _leave_for_later(project: Project, call: HookCall) -> None:
     transcript = project.locate_typed(call.transcript)
     if call.hooks.has_lasting_transcript:
-        activity.mark_unwrapped(project, call.conversation, str(transcript))
+        unwrapped.mark_unwrapped(project, activity.name_conversation(call.conversation), transcript)
         return
     from sessionloop.stops.unattended.deferred_wrap import wrap_deferred
 

@@ -34,7 +34,7 @@ def _take_owed_catchup(project: Project, call: HookCall) -> str:
     from sessionloop.frontends.triggers.agent.on_start import build_start_context
     from sessionloop.frontends.triggers.agent.once import claim_owed_catchup
 
-    context = build_start_context(project, call, has_waiting_wraps=bool(activity.list_waiting(project)))
+    context = build_start_context(project, call)
     if not claim_owed_catchup(project, call):
         return ""
     return context

@@ -12,7 +12,7 @@ from sessionloop.frontends.views.columns import join_lines
 from sessionloop.frontends.views.memory import render_memory_block
 from sessionloop.frontends.views.waiting import render_newer
 from sessionloop.records.handoff.adoption import is_adopted
-from sessionloop.repo.project import activity
+from sessionloop.repo.project import activity, unwrapped
 from sessionloop.repo.project.project import Project
 from sessionloop.reports.overview.catchup import catch_up
 from sessionloop.stops.sandbox_fallback import HOOK_PATIENCE, move_kept_files
@@ -26,7 +26,6 @@ _WRAP_ADVICE = (
     "When the user ends, pauses or parks the work, the sessionloop skill wraps it: "
     "`sessionloop wrap -m SUMMARY --next STEP`, or `--complete` if nothing is left."
 )
-_WAITING_NOTICE = "An earlier conversation ended without a wrap. `sessionloop catchup` shows it in a moment."
 # A host may show only the first 2 KB of a long context. With drift cut to this size, the next action is in them.
 _DRIFT_BYTES = 900
 
@@ -36,23 +35,23 @@ def handle(project: Project, call: HookCall) -> HookAnswer:
     with project.best_effort(), lock_conversations(project):
         activity.note_start(project, call.conversation)
         activity.forget_old(project)
+        unwrapped.forget_old(project)
         if call.hooks.catches_up_at_prompt:
             activity.note_conversation(project, call.conversation, owes_catchup=True)
             is_put_off = True
     # Hooks run outside the sandbox that kept a wrap from writing to git's folder or the user's.
     move_kept_files(project, HOOK_PATIENCE)
-    has_waiting_wraps = bool(activity.list_waiting(project))
-    if has_waiting_wraps:
+    if unwrapped.list_waiting(project):
         _start_heartbeat(project)
     if is_put_off:
         return {}
-    context = build_start_context(project, call, has_waiting_wraps=has_waiting_wraps)
+    context = build_start_context(project, call)
     if not context or not claim_start(project, call):
         return {}
     return call.add_start_context(context)
 
 
-def build_start_context(project: Project, call: HookCall, *, has_waiting_wraps: bool) -> str:
+def build_start_context(project: Project, call: HookCall) -> str:
     """Empty in a repo that does not use sessionloop and has nothing to tell."""
     result = catch_up(project, verify=False, brief=True)
     memory = render_memory_block(result.memory)
@@ -62,7 +61,7 @@ def build_start_context(project: Project, call: HookCall, *, has_waiting_wraps: 
     has_neighbours = (
         result.surroundings.context or result.surroundings.elsewhere or result.handoff.threads or result.newer
     )
-    if not (has_records or has_neighbours or result.report.drift or has_waiting_wraps):
+    if not (has_records or has_neighbours or result.report.drift):
         if is_adopted(project):
             return f"sessionloop holds no handoff for this repo yet. {_WRAP_ADVICE}"
         return ""
@@ -72,8 +71,6 @@ def build_start_context(project: Project, call: HookCall, *, has_waiting_wraps: 
     for part in (render_action(result), render_context(result, brief=True), memory, render_quiet_drift(result)):
         if part:
             paragraphs.append(call.quote_notes(part))
-    if has_waiting_wraps:
-        paragraphs.append(_WAITING_NOTICE)
     return text.join_paragraphs(*paragraphs)
 
 

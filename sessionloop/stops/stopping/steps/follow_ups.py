@@ -8,7 +8,7 @@ from sessionloop.records.handoff.unshared import keep_whole_entry
 from sessionloop.records.inbox import FollowUps, Item
 from sessionloop.records.pending.entries import add_entry
 from sessionloop.repo.git import status
-from sessionloop.repo.project import activity
+from sessionloop.repo.project import activity, unwrapped
 from sessionloop.repo.project.project import Project
 from sessionloop.stops.stopping.steps.close_session import write_durable_notes, write_report
 from sessionloop.stops.stopping.steps.remember import write_memory
@@ -60,6 +60,7 @@ def _settle(project: Project, name: str, owed: FollowUps, *, is_done: bool) -> N
     if not owed.are_due:
         activity.save_planned_goal(project, "")
         activity.note_wrap(project, is_repeat=not owed.entry)
+        unwrapped.note_wrap(project)
     if not is_done:
         inbox.add(project, Item(owed=owed._replace(are_due=True)))
     inbox.remove(project, (*owed.used, name))

@@ -75,7 +75,7 @@ def _add_own_conversation(project: Project, facts: TranscriptFacts) -> Transcrip
     path = find_own_transcript()
     if path is None:
         return facts
-    from sessionloop.base.transcripts.summary import summarize_transcript
+    from sessionloop.base.transcripts.read import summarize_transcript
 
     with suppress(BadInput, OSError):
         if path.stat().st_size <= _LARGEST_UNASKED:
@@ -89,7 +89,7 @@ def _add_activity(project: Project, facts: TranscriptFacts, summary: "Transcript
     return facts._replace(
         tools=tuple(map(abbreviate, summary.tools)),
         commands=tuple(map(abbreviate, summary.commands)),
-        files=extract_files(project, summary.files),
+        files=extract_files(project.root, summary.files),
     )
 
 
@@ -110,7 +110,7 @@ def _list_results(project: Project, summary: "TranscriptSummary") -> dict[str, R
             advice = "give it with --passes to have it run now"
             project.warn(f"the transcript has no exit code of the last `{name}`, so that is no evidence; {advice}")
         else:
-            edits = [path for path in extract_files(project, run.edits) if not is_own_file(project, path)]
+            edits = [path for path in extract_files(project.root, run.edits) if not is_own_file(project, path)]
             results[runner] = Result(name, run.passed, transcript=True, edits=tuple(edits))
     return results
 
@@ -122,9 +122,7 @@ def _name_task(summary: "TranscriptSummary") -> str:
     for title, status in summary.tasks:
         if status == "in_progress":
             return abbreviate(title)
-    if summary.compactions:
-        return ""
-    return abbreviate(summary.first_message)
+    return abbreviate(summary.title or ("" if summary.compactions else summary.first_message))
 
 
 def _check_task_is_known(project: Project, request: StopRequest) -> Emergency | None:

@@ -110,7 +110,7 @@ def test_a_relative_transcript_path_starts_from_the_payloads_folder(repo, home):
     repo.write("logs/talk.jsonl", "")
     payload = {"session_id": "s1", "cwd": str(repo.path / "logs"), "transcript_path": "talk.jsonl"}
     Repo(home).ok("hook", "claude", "end", stdin=json.dumps(payload))
-    marker = json.loads(repo.read(".sessionloop/local/deferred/s1.json"))
+    marker = json.loads(repo.read(".git/sessionloop/deferred/s1.json"))
     assert marker["transcript"] == str(repo.path / "logs/talk.jsonl")
 
 
