@@ -4,8 +4,8 @@ from sessionloop.base.core import text
 from sessionloop.frontends.views import marks
 from sessionloop.frontends.views.columns import join_lines, render_field, render_section
 from sessionloop.frontends.views.drift import describe_last_fetch, render_drift_rows, summarize_drift
+from sessionloop.reports.board.evidence import Evidence, EvidenceState, name_check
 from sessionloop.reports.overview.catchup import Catchup
-from sessionloop.reports.overview.evidence import Evidence, EvidenceState, name_check
 from sessionloop.safety.drift.compare import NOT_RUN
 from sessionloop.safety.drift.verdict import Drift, Verdict
 

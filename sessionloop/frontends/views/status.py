@@ -52,11 +52,14 @@ def render_all_repos(result: AllRepos) -> Reply:
     return Reply(message, {"repos": repos, "missing": result.missing})
 
 
+def list_live_remarks(deploy: Deploy) -> list[str]:
+    remarks = [deploy.outcome] * (deploy.exit is None) + ["with uncommitted changes"] * deploy.dirty
+    return remarks + ["overridden"] * bool(deploy.override)
+
+
 def _describe_live(deploy: Deploy) -> str:
     age = clock.describe_age(clock.parse(deploy.time) or clock.now())
-    remarks = [deploy.outcome] * (deploy.exit is None) + ["with uncommitted changes"] * deploy.dirty
-    remarks += ["overridden"] * bool(deploy.override)
-    facts = ", ".join([deploy.commit[:7], age, f"by {shorten_author(deploy.author)}", *remarks])
+    facts = ", ".join([deploy.commit[:7], age, f"by {shorten_author(deploy.author)}", *list_live_remarks(deploy)])
     return f"{text.shorten(deploy.place, 60)}: {facts}"
 
 

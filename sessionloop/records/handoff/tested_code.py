@@ -56,11 +56,12 @@ def list_changes_since(project: Project, proof: Proof, snapshot: Snapshot) -> li
         path for path in changed if was[path] != status.GONE or find_generated_folder(path) not in proof.outputs
     ]
     changed += [path for path in proof.dirty if path not in now]
-    # A commit may have stored other line ends than the file still has.
+    # A commit may have stored other line ends than the file still has. A `CommitView` has no such file.
     changed = [
         path
         for path in changed
         if path not in proof.dirty
+        or project.base is not project
         or proof.dirty[path] != status.hash_file(project.root / quoting.unquote(path), len(head or ""))
     ]
     return sorted(path for path in changed if _is_code(project, proof, path))

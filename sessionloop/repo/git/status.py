@@ -188,6 +188,11 @@ def list_tracked(repo: Repo, paths: Sequence[str]) -> list[str]:
     return program.split_fields(program.run(repo, "ls-files", "-z", *diffs.narrow_to(paths)))
 
 
+def list_unignored(repo: Repo) -> list[str]:
+    """The files that git tracks or would add. None is inside a submodule or another repo."""
+    return program.split_fields(program.run(repo, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+
+
 def list_ignored(repo: Repo) -> list[str]:
     """The ignored files in the worktree. A folder that holds nothing else stands for its files."""
     args = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]

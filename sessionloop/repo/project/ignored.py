@@ -53,6 +53,12 @@ class SharedView(Project):
         super().__init__(repo, dry_run=dry_run)
         self.private.is_hidden = True
 
+    def open_worktree(self, worktree: Repo) -> Project:
+        there = SharedView(worktree)
+        there.tolerate_faults()
+        there.warnings = self.warnings
+        return there
+
     def read_bytes(self, relative: str, limit: int = files.RECORD_LIMIT) -> bytes | None:
         # The config is no note, and says where the records are.
         if relative != REPO_CONFIG and self._is_ignored(relative):

@@ -25,8 +25,8 @@ from sessionloop.repo.git.commit_lines import list_signatures
 from sessionloop.repo.git.history import contains
 from sessionloop.repo.project import activity
 from sessionloop.repo.project.project import Project
+from sessionloop.reports.board.evidence import Evidence, judge_evidence
 from sessionloop.reports.board.sent_work import list_sent_work
-from sessionloop.reports.overview.evidence import Evidence, judge_evidence
 from sessionloop.reports.overview.surroundings import Surroundings, survey_surroundings
 from sessionloop.safety.drift.compare import DriftReport, check_drift
 from sessionloop.safety.drift.verdict import Drift, Verdict
@@ -100,7 +100,9 @@ def catch_up(project: Project, *, verify: bool, fetch: bool = False, brief: bool
     written = _parse_written_time(handoff)
     resources = describe_open_resources(project)
     newer, sent = _look_elsewhere(project, report, fetch=fetch)
-    evidence = judge_evidence(project, report)
+    evidence = judge_evidence(
+        project, report.handoff_file.handoff, report.snapshot, report.ledger.decisions, report.drift
+    )
     if touched := select_touched(report.ledger.decisions, since.files):
         from sessionloop.records.ledger.upkeep import warn_of_orphans
 

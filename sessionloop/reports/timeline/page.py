@@ -6,17 +6,20 @@ from typing import NamedTuple
 
 from sessionloop.base.core import files, text, user_dirs
 from sessionloop.base.core.errors import BadInput
-from sessionloop.records.ledger.references import DecisionIndex
-from sessionloop.repo.git import discover
+from sessionloop.repo.git import discover, status
 from sessionloop.repo.git.remotes import read_remotes
+from sessionloop.repo.git.snapshot import Snapshot
+from sessionloop.repo.project.commit_view import CommitView
+from sessionloop.repo.project.config import load_config
 from sessionloop.repo.project.ignored import SharedView
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import list_home_remotes
+from sessionloop.reports.board.evidence import Evidence, judge_evidence
 from sessionloop.reports.board.status import Board, read_board
-from sessionloop.reports.timeline.chains import Chains
 from sessionloop.reports.timeline.entry import TimelineEntry
 from sessionloop.reports.timeline.log import LogRequest, read_log
-from sessionloop.reports.timeline.records import read_records
+from sessionloop.reports.timeline.open_branches import read_all_records
+from sessionloop.reports.timeline.records import TimelineRecords, read_records
 
 _STDOUT = "-"
 _LARGEST_PAGE = 10 * files.RECORD_LIMIT
@@ -26,32 +29,35 @@ _OUR_MARK = b'<meta name="generator" content="sessionloop">'
 class PageContent(NamedTuple):
     """`target` is None for stdout. `left_out` says what only `--local` would show.
 
-    `folders` has what to write in place of each folder of this machine, the longest first.
+    `folders` has what to write in place of each folder of this machine, the longest first. `evidence` is by the
+    name of a row of the board.
     """
 
     title: str
     request: LogRequest
     board: Board
     entries: list[TimelineEntry]
-    chains: Chains
+    records: list[TimelineRecords]
     target: Path | None
     is_local: bool = False
     left_out: str = ""
     folders: tuple[tuple[str, str], ...] = ()
+    evidence: dict[str, tuple[Evidence, ...]] = {}
 
 
 def gather_page(project: Project, request: LogRequest, typed: str, *, local: bool) -> PageContent:
     """A page is for sharing. Unless it is `local`, it tells nothing that the repo's readers cannot read anyway."""
     target = _choose_target(project, typed)
+    request = request._replace(all_branches=request.branch is None)
     whole = _gather(project, request, read_log(project, request), target)
     if local:
-        return whole._replace(is_local=True)
+        return _add_evidence(whole._replace(is_local=True))
     view = _open_shared_view(project)
     entries = []
     # The branch that was asked for may be unknown there.
     with suppress(BadInput):
         entries = read_log(view, request)
-    shared = _gather(view, request, entries, target)
+    shared = _add_evidence(_gather(view, request, entries, target))
     return shared._replace(left_out=_describe_left_out(view, whole, shared), folders=_list_folders(project))
 
 
@@ -65,9 +71,30 @@ def _gather(
 ) -> PageContent:
     board = read_board(project)
     if request.branch:
-        board = Board([row for row in board.rows if request.branch in (row.place.branch, row.place.name)], [])
-    chains = Chains(DecisionIndex(read_records(project).decisions))
-    return PageContent(project.root.name, request, board, entries, chains, target)
+        rows = [row for row in board.rows if request.branch in (row.place.branch, row.place.name)]
+        board = board._replace(rows=rows, overlaps=[])
+    records = read_all_records(project) or [read_records(project)]
+    return PageContent(project.root.name, request, board, entries, records, target)
+
+
+def _add_evidence(content: PageContent) -> PageContent:
+    """Each handoff's is held against the code that lies beside it, in a worktree or in a commit."""
+    checked = [decision for records in content.records for decision in records.decisions if decision.check]
+    evidence = {}
+    for row in content.board.rows:
+        if not (row.found_in and row.handoff.state and row.handoff.state.evidence):
+            continue
+        there = row.found_in
+        with there.best_effort():
+            if isinstance(there, CommitView):
+                snapshot = Snapshot(row.place.branch, there.commit, None, (), None)
+                # A branch may have added a check.
+                there.tolerate_faults()
+                there.config = load_config(there)
+            else:
+                snapshot = status.take_snapshot(there.repo)
+            evidence[row.place.name] = judge_evidence(there, row.handoff, snapshot, checked)
+    return content._replace(evidence=evidence)
 
 
 def _open_shared_view(project: Project) -> Project:

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.support import JOURNAL, LEDGER, fake_github_token
+from tests.support import JOURNAL, LEDGER, Repo, fake_github_token
 
 
 def make_page(repo, *flags):
@@ -49,6 +49,21 @@ def test_with_no_remote_it_has_all_but_the_private_notes(repo, way):
     assert "Met Acme" in repo.read("all.html") and (repo.path / "all.html").stat().st_mode & 0o077 == 0
 
 
+def test_another_worktrees_private_notes_stay_out(repo):
+    repo.ok("init", "--private")
+    other = Repo(repo.path.with_name("other"))
+    repo.git("worktree", "add", "-q", str(other.path), "-b", "other")
+    other.ok("wrap", "-m", "Met Acme", "--next", "Call Acme")
+    assert "Acme" not in make_page(repo)[0] and "Met Acme" in make_page(repo, "--local")[0]
+
+
+def test_a_deploys_command_is_only_on_a_local_page(repo):
+    repo.ok("drift", "--override", "A test", "--", "true", "Acme")
+    page = make_page(repo)[0]
+    assert repo.git("rev-parse", "--short=7", "HEAD") in page and "Acme" not in page
+    assert "true Acme" in make_page(repo, "--local")[0]
+
+
 def test_nothing_is_said_to_be_left_out_when_all_is_pushed(repo, remote):
     repo.ok("decide", "Keep Postgres")
     repo.ok("wrap", "--next", "Index", "--commit")
@@ -63,13 +78,18 @@ def test_it_names_no_folder_of_a_machine(repo, home):
 
 
 @pytest.mark.parametrize(
-    "spelling", [r"ghp\_{}", "ghp&#95;{}", "ghp_**{}**", "`ghp_`{}", "| a |\n|---|\n| ghp\\_{} |"]
+    "spelling",
+    [
+        *(r"ghp\_{}", "ghp&#95;{}", "ghp_**{}**", "`ghp_`{}", "| a |\n|---|\n| ghp\\_{} |", "ghp_<!-- -->{}"),
+        *("[a](https://example.invalid/ghp%5F{})", "![ghp&#95;{}](a.png)", "[ghp_](https://example.invalid){}"),
+        *("### ghp&#95;{}", "<https://example.invalid/ghp%5F{}>", "[a](ghp&#95;{})"),
+    ],
 )
 def test_a_secret_that_only_rendering_puts_together_is_redacted(repo, spelling):
     body = fake_github_token()[4:]
     repo.write(LEDGER, f"# Decisions\n\n## AD-001: Use a bot\n\nIt has:\n\n{spelling.format(body)}\n")
     page, _ = make_page(repo)
-    assert "ghp_" + body not in page and "[REDACTED]" in page
+    assert body.lower() not in repo.ok("log", "--html", "-").stdout.lower() and "[REDACTED]" in page
 
 
 def test_only_a_page_of_ours_is_replaced(repo):

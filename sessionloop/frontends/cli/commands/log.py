@@ -51,6 +51,6 @@ def main(
     from sessionloop.reports.timeline.page import gather_page, save_page
 
     content = gather_page(project, request, html, local=local)
-    page = render_page(content)
+    page = render_page(project, content)
     save_page(project, content, page)
     return render_saved_page(project, content, page)

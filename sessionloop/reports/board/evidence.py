@@ -1,17 +1,19 @@
 """What a handoff showed to be true, and whether that is still of this code."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from enum import StrEnum
 from typing import NamedTuple
 
 from sessionloop.base.core.errors import Failure
 from sessionloop.base.formats import globs
-from sessionloop.records.handoff.model import Proof, Result, list_baselines
+from sessionloop.records.handoff.model import Handoff, Proof, Result, list_baselines
 from sessionloop.records.handoff.tested_code import list_changes_since
+from sessionloop.records.ledger.decision import Decision
 from sessionloop.repo.git import quoting
+from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project.project import Project
 from sessionloop.safety.drift.checks import collect_checks
-from sessionloop.safety.drift.compare import DriftReport
 from sessionloop.safety.drift.verdict import Drift, Verdict
 
 
@@ -36,22 +38,23 @@ class Evidence(NamedTuple):
     rerun: bool = False
 
 
-def judge_evidence(project: Project, report: DriftReport) -> tuple[Evidence, ...]:
+def judge_evidence(
+    project: Project, handoff: Handoff, snapshot: Snapshot, decisions: list[Decision], drift: Sequence[Drift] = ()
+) -> tuple[Evidence, ...]:
     """A check that has since been removed or superseded has nothing more to say."""
-    handoff = report.handoff_file.handoff
     if handoff.state is None or not handoff.state.evidence:
         return ()
     baselines = list_baselines(handoff)
-    names = {check.key for check in collect_checks(project, baselines, report.ledger.decisions)}
-    scopes = {decision.name: decision.affects for decision in report.ledger.decisions}
-    rows = {name_check(row): row for row in report.drift if row.is_check}
+    names = {check.key for check in collect_checks(project, baselines, decisions)}
+    scopes = {decision.name: decision.affects for decision in decisions}
+    rows = {name_check(row): row for row in drift if row.is_check}
 
     evidence = []
     for proof in handoff.state.evidence:
         changes = None
         # A partial clone may lack the trees.
         with suppress(Failure):
-            changes = list_changes_since(project, proof, report.snapshot)
+            changes = list_changes_since(project, proof, snapshot)
         for result in proof.results:
             if result.transcript:
                 evidence.append(_judge_result(proof, result, changes))
