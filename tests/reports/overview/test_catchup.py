@@ -22,7 +22,7 @@ def record(repo, tmp_path):
         pytest.param("Add a test", id="next step"),
         pytest.param("1 failed", id="error"),
         pytest.param("auth/AGENTS.md: auth/ needs", id="proposed fact"),
-        pytest.param("- Watch out: some commands failed", id="doubt"),
+        pytest.param("- Watch out: `pytest` failed with exit 1", id="doubt"),
     ],
 )
 def test_an_unattended_wrap_is_shown_with(repo, record, expected):
@@ -37,7 +37,7 @@ def test_an_earlier_unattended_wrap_is_shown_by_its_task_alone(repo, record):
     screen = repo.ok("catchup").stdout
     assert "- Task: tidy the docs" in screen
     assert "- Before that, Session A: fix login" in screen
-    assert "some commands failed" not in screen
+    assert "`pytest` failed with exit 1" not in screen
 
 
 def test_a_wrap_hides_the_unattended_wraps_before_it(repo, record):
