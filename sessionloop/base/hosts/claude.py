@@ -30,6 +30,11 @@ _DID_NOT_END = (
 _REFUSAL_WORDS = (
     r"(?s)(?:The user doesn't want|Permission for this)[^\n]*the user said:(.*?)(?:\n\nNote: The user's.*)?"
 )
+# The host's own commands have the name first. Ours are left out, since they are no work.
+_CUSTOM_COMMAND = (
+    r"(?s)<command-message>[^<]*</command-message>\s*<command-name>(?![^<]*session(?:-|loop))([^<]*)</command-name>"
+    r"(?:\s*<command-args>(.*)</command-args>)?"
+)
 _RECAP_HINT = "(disable recaps in /config)"
 _MOST_REMEMBERED = 10_000
 
@@ -144,6 +149,8 @@ class _Reader:
                 yield from self._read_tool_result(result, record)
         elif not any(record.get(flag) for flag in _NOT_TYPED_FLAGS):
             yield from emit_typed(content)
+            if slash := re.match(_CUSTOM_COMMAND, extract_text(content)):
+                yield from emit_text("slash", f"{slash[1]} {slash[2] or ''}")
 
     def _read_tool_result(self, result: Record, record: Record) -> Iterator[Event]:
         call_id = str(result.get("tool_use_id"))

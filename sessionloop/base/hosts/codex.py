@@ -26,6 +26,7 @@ _FAILED_STATUSES = ("failed", "declined")
 _EXIT_CODE = r"(?:exited with code|Exit code:|\"exit_code\":) *(-?\d{1,9})"
 # A slow command is left running. Its result is then the output of a later call, which names this session.
 _STILL_RUNNING = r"Process running with session ID (\d+)"
+_SUBAGENT_STARTED = r'\{\s*"agent_id":\s*"([\w-]+)"'
 _PATCH_APPLIED = "Success. Updated the following files"
 # What the tools that read or change a goal answer.
 _GOAL_ANSWER = r'(?m)^\{\s*"goal"\s*:'
@@ -153,6 +154,8 @@ class _Reader:
         command = self._open_commands.pop(payload.get("call_id"))
         for path in self._open_patches.pop(payload.get("call_id")).split("\n") * (_PATCH_APPLIED in output):
             yield from emit_text("file", path)
+        if started := re.match(_SUBAGENT_STARTED, output):
+            yield Event("subagent", started[1])
         if running := re.search(_STILL_RUNNING, output):
             self._open_commands.add(f"session {running[1]}", command)
             return

@@ -13,10 +13,11 @@ _LOOKS = r"""(?sx)
     (?: [ef]?grep | rg | find | ls | cat | head | tail | wc | sort | sed | awk | jq | diff | cmp | stat | file
       | test | which | type | command | cd | pwd | echo | printf | true | sleep | export | source | ps | lsof
       | pgrep | p?kill | get-\w+ | select-\w+ | do | done | then | else | fi | if | for | while | until
-      | git(?!\ (?:push|commit)\b) | gh\ \w+\ (?:view|list|status|diff|checks) | (?:node|ruby|perl)\ -e
+      | git(?!\ (?:push|commit)\b)
+      | \S+\ (?:\w+\ )? (?:view|list|ls|show|status|info|get|describe|diff|checks|grep)
     ) (?:\ .*)? | .*\ (?:--help|--version) | \W.*
 """
-_INLINE_PYTHON = r"(?:^| |/)python[\d.]* -c?(?: |$)"
+_INLINE_CODE = r"(?s)(?:^| |/)python[\d.]* -c?(?: |$)| -[ce] [^(]*\("
 _SUBCOMMAND = r"[\w./][\w:./-]*"
 _PATH = r"[\w.]+[/.]"
 # The shell could not start the program, or a signal ended it.
@@ -48,7 +49,8 @@ class Failed(NamedTuple):
 
 def note_ending(failures: list[Failed], script: str, code: int | None, output: str) -> list[Failed]:
     """The failures after this command. A later failure of the same call takes the earlier one's place."""
-    if code is None or code in _NO_ANSWER or not (code or failures):
+    # A server that the agent has stopped with Ctrl-C may exit with any code.
+    if code is None or code in _NO_ANSWER or output[-100:].rstrip().endswith("^C") or not (code or failures):
         return failures
     commands = list_simple_commands(script)
     calls = _name_calls(commands)
@@ -72,7 +74,7 @@ def _name_calls(commands: list[SimpleCommand]) -> tuple[Call, ...]:
     for command in commands:
         line = " ".join(command.words)
         words = drop_launchers(line[:_LONGEST_COMMAND]).split()
-        if not words or re.search(_INLINE_PYTHON, line):
+        if not words or re.search(_INLINE_CODE, line[:_LONGEST_COMMAND]):
             continue
         program = name_program(words[0])
         if runner := name_runner(line):

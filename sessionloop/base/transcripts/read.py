@@ -38,7 +38,11 @@ def summarize_transcript(path: Path, *, name: str = "") -> TranscriptSummary:
         if not path.is_file():
             raise BadInput(f"the transcript {name} is not a file", "check its path")
         with open(path, "rb") as file:
-            return _summarize_records(_open_records(file), path)
+            summary = _summarize_records(_open_records(file), path)
+        for other in _list_started(summary, path):
+            with open(other, "rb") as file:
+                summary.files |= _summarize_records(RecordFile(file), other).files
+        return summary
     except OSError as error:
         raise BadInput(f"could not read {name}: {error.strerror}", "check its permissions") from error
 
@@ -64,6 +68,15 @@ def _summarize_records(records: Iterable[Record], path: Path) -> TranscriptSumma
     for event in formats[host].read_events(records):
         summary.add(event)
     return summary
+
+
+def _list_started(summary: TranscriptSummary, path: Path) -> list[Path]:
+    """The transcripts of subagents that the host files like any other conversation."""
+    if not summary.subagents:
+        return []
+    pattern = load_transcript_formats()[summary.host].path_pattern
+    folders = path.absolute().parents[pattern.count("/") :][:1]
+    return [other for top in folders for id in summary.subagents for other in top.glob(pattern.format(id=id))]
 
 
 def _read_subagent(path: Path) -> Iterator[Record]:

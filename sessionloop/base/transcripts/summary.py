@@ -46,6 +46,7 @@ class TranscriptSummary:
         # The user's sentences that state something lasting.
         self.rules: dict[str, None] = {}
         self.files: dict[str, None] = {}
+        self.subagents: dict[str, None] = {}
         self.tools: dict[str, None] = {}
         self.commands: deque[str] = deque(maxlen=10)
         self.runs: dict[str, Run] = {}
@@ -73,6 +74,10 @@ class TranscriptSummary:
             case "user" | "aside" if not is_routine_prompt(text):
                 self._add_user_message(event.text)
                 self.asides.extend([text] * (event.kind == "aside"))
+            case "slash":
+                self._add_slash_command(text)
+            case "subagent":
+                _add_item(self.subagents, text)
             case "reply":
                 self.last_reply, self.is_answered = text, True
                 self.recap = self.limit = ""
@@ -105,6 +110,15 @@ class TranscriptSummary:
         if len(message) < _PASTED_LENGTH:
             for match in re.finditer(_STANDING_RULE, message):
                 _add_item(self.rules, match["fact"] or match["habit"])
+
+    def _add_slash_command(self, command: str) -> None:
+        """Its arguments alone say little, so the whole takes their place."""
+        arguments = command.partition(" ")[2].strip()
+        if arguments and self.messages:
+            self.messages.pop()
+        self.messages.append(command)
+        if self.first_message in ("", arguments):
+            self.first_message = command
 
     def _add_usage(self, event: Event) -> None:
         match event.kind:

@@ -98,6 +98,22 @@ def test_codex_lists_the_patches_that_applied(tell):
     assert "Task: Fix it\n" in told and "Files: old.py, new.py\n" in told
 
 
+def test_the_edits_of_a_codex_subagent_are_in_a_rollout_of_their_own(tmp_path):
+    started = talk.codex_record("response_item", type="function_call_output", output='{"agent_id":"b-2"}')
+    patched = talk.codex_record("event_msg", type="patch_apply_end", success=True, changes={"a.py": {}})
+    Repo(tmp_path).write("sessions/2026/03/04/rollout-1-b-2.jsonl", talk.jsonl(patched))
+    Repo(tmp_path).write("sessions/2026/03/03/talk.jsonl", "")
+    assert list(talk.summarize(tmp_path / "sessions/2026/03/03", talk.jsonl(started)).files) == ["a.py"]
+
+
+def test_a_custom_command_is_told_with_its_name(tell):
+    def slash(name, more=""):
+        return talk.user(f"<command-message>{name}</command-message>\n<command-name>/{name}</command-name>{more}")
+
+    told = tell(slash("session-catchup"), slash("todos"), slash("release", "<command-args>patch</command-args>"))
+    assert told.startswith("- Task: /todos\n- Last asked: /release patch\n")
+
+
 @pytest.mark.parametrize(
     "records, task",
     [
@@ -142,6 +158,9 @@ def test_a_recap_is_shown_until_the_agent_goes_on(tell):
         ("git push", "git status", True),
         ("git push", "git push -u origin fix", False),
         ("make docs; grep -r TODO src", "ls", False),
+        ("npm ls eslint", "ls", False),
+        ("Rscript -e 'library(vegan)'", "ls", False),
+        ("sh -c ./deploy.sh", "ls", True),
         ("git merge main", "ls", False),
         ("python3 -c 'import yaml'", "ls", False),
     ],
@@ -149,6 +168,11 @@ def test_a_recap_is_shown_until_the_agent_goes_on(tell):
 def test_a_failure_is_told_unless_it_later_succeeded(tmp_path, failed, later, is_warned):
     summary = talk.summarize(tmp_path, talk.jsonl(ASK, *run(failed, 1), *run(later)))
     assert [one.command for one in summary.failures] == [failed] * is_warned
+
+
+@pytest.mark.parametrize("code, output", [(1, "Listening\n^C"), (137, "Killed"), (127, "python: not found")])
+def test_a_command_that_was_stopped_or_never_began_did_not_fail(tmp_path, code, output):
+    assert talk.summarize(tmp_path, talk.jsonl(ASK, *run("python serve.py", code, output))).failures == []
 
 
 def test_the_warning_has_the_command_and_its_last_words_and_no_secret(tell):

@@ -12,6 +12,7 @@ PATCHED_PATH = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)"
 EventKind = Literal[
     "user",  # The user typed `text`.
     "aside",  # The user typed `text` during a turn, or in refusing a tool.
+    "slash",  # The user ran a skill or a custom command as `text`. Any arguments came as `user` just before.
     "reply",  # The agent answered `text`.
     "title",  # The conversation is now called `text`.
     "recap",  # The host summed the conversation up as `text`.
@@ -20,6 +21,7 @@ EventKind = Literal[
     "file",  # The agent changed the file at `text`, and the tool reported success.
     "command",  # The agent started the shell command `text`.
     "command_ended",  # The shell command `text` ended with `output` and the exit `code`: None if refused or killed.
+    "subagent",  # The agent started the conversation with the id `text`, which has a transcript of its own.
     "tasks",  # The agent's whole task list is now `tasks`.
     "tokens",  # This many more `tokens` were spent.
     "context",  # The context now holds `tokens`, in a `window` that is 0 if the host does not record it.

@@ -26,8 +26,7 @@ _INJECTED_OPENINGS = (
     "sessionloop: this goal was achieved",
 )
 _NOTIFICATION_END = r"(?<=</task-notification>)\n\S[^\n]*"
-# Codex's app and its editor extension put these before the request.
-_ATTACHMENTS = ("# Files mentioned by the user:", "# Context from my IDE setup:")
+# Codex's app and its editor extension put sections of their own before this one.
 _REQUEST_HEADING = "## My request for Codex:"
 # What our slash commands expand to, ahead of their arguments.
 _OUR_COMMAND = r"(?:<!-- Installed by sessionloop\. -->\s*)?(?:Use|Activate) the sessionloop skill, and follow .*"
@@ -46,8 +45,8 @@ def extract_typed(message: str) -> str:
     typed = re.sub(_INJECTED_BLOCK, "", message).strip()
     if typed.startswith(_INJECTED_OPENINGS):
         return ""
-    if typed.startswith(_ATTACHMENTS):
-        return typed.partition(_REQUEST_HEADING)[2].strip() or typed
+    if typed.startswith("# "):
+        typed = typed.partition(_REQUEST_HEADING)[2].strip() or typed
     if expansion := re.match(_OUR_COMMAND, typed):
         return typed[expansion.end() :].strip()
     return typed
