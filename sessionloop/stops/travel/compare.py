@@ -80,9 +80,16 @@ def choose_target(project: Project, meeting: Meeting) -> str | None:
         return parcel.head
     if contains(project.history, tip, parcel.head) or (shared and shared.head == parcel.head):
         return tip
-    # The other side may have amended or rebased what it had from here.
-    work = Work(tip, partial(is_own_file, project)) if shared and shared.head == tip else Work(tip)
-    return parcel.head if judge(project, work, parcel.head).has_arrived else None
+    if shared and shared.head == tip:
+        # The other side had these very commits, and may have amended or rebased them.
+        return (
+            parcel.head
+            if judge(project, Work(tip, partial(is_own_file, project)), parcel.head).has_arrived
+            else None
+        )
+    # A commit that it never had gives way only if all of its lines are there, and not for a like message.
+    arrival = judge(project, Work(tip), parcel.head)
+    return parcel.head if arrival.has_arrived and not arrival.reworked else None
 
 
 def has_own_commits(project: Project, meeting: Meeting, target: str) -> bool:

@@ -6,7 +6,7 @@ import pytest
 from sessionloop.records.sent import register
 from sessionloop.repo.git import discover
 from sessionloop.repo.project.project import Project
-from tests.stops.travel.machines import LINES, list_sent, read_state
+from tests.stops.travel.machines import LINES, list_sent, read_state, set_up
 from tests.support import ROOT, fake_github_token, on_a_terminal
 
 
@@ -338,3 +338,14 @@ def test_sent_work_of_format_1_opens_whole(repo, remote, at):
         ["Round the tax"],
         ["No rates"],
     )
+
+
+def test_a_commit_is_not_dropped_for_one_with_the_same_message(repo, remote, tmp_path):
+    laptop, desktop = set_up(repo, remote, tmp_path, "team")
+    desktop.git("switch", "-qc", "feature")
+    laptop.commit("wip", {"lib.py": "first = 1\n" + LINES})
+    own = desktop.commit("wip", {"lib.py": LINES + "last = 1\n"})
+    laptop.ok("checkpoint", "--send")
+    assert desktop.sessionloop("take").exit_code == 1 and desktop.git("rev-parse", "HEAD") == own
+    desktop.ok("take", "--merge")
+    assert desktop.read("lib.py") == f"first = 1\n{LINES}last = 1\n"
