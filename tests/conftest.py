@@ -64,7 +64,19 @@ def isolate(monkeypatch, parent):
     """A scratch home, XDG folders and git config, with nothing of the real user in the environment."""
     for name in list(os.environ):
         if name.startswith(
-            ("GIT_", "WRAP_", "XDG_", "SESSIONLOOP_NOW", "CLAUDE", "CODEX", "GEMINI", "GH_", "PRE_COMMIT")
+            (
+                "GIT_",
+                "WRAP_",
+                "XDG_",
+                "SESSIONLOOP_NOW",
+                "CLAUDE",
+                "CODEX",
+                "COPILOT",
+                "CURSOR",
+                "GEMINI",
+                "GH_",
+                "PRE_COMMIT",
+            )
         ):
             monkeypatch.delenv(name)
     monkeypatch.delenv("COLUMNS", raising=False)

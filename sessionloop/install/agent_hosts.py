@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from sessionloop.base.core import assets, files, user_dirs
+from sessionloop.base.core import assets, files
 from sessionloop.base.core.advice import to_ignore_pattern
 from sessionloop.base.core.errors import BadInput, Failure
 from sessionloop.base.formats.textfile import TextFile
@@ -115,13 +115,9 @@ class HostInstall(NamedTuple):
     def _locate(self, folder: str, relative: str) -> Path:
         if not self.for_user:
             return self.project.path(f"{folder}/{relative}")
-        moved_folder = user_dirs.path_from_environment(self.host.folder_variable)
-        if moved_folder and folder == self.host.folder:
-            return moved_folder / relative
-        if self.host.user_config_folder and folder == self.host.folder:
-            return user_dirs.config_home() / self.host.user_config_folder / relative
-        home = user_dirs.path_from_environment(self.host.home_variable) or user_dirs.home()
-        return home / folder / relative
+        if folder == self.host.folder:
+            return self.host.locate_user_folder() / relative
+        return self.host.locate_home() / folder / relative
 
 
 def install_host(install: HostInstall) -> None:
@@ -239,7 +235,7 @@ def _take_out_hooks(install: HostInstall, settings: HookSettings) -> list[Path]:
     new_text = settings.build_text_without_our_hooks()
     if new_text == settings.text:
         return []
-    if "".join(new_text.split()) == "{}":
+    if settings.is_blank(new_text):
         return [settings.path]
     _write_settings(install, settings, new_text)
     return []
@@ -259,10 +255,11 @@ def _remove_empty_folders(install: HostInstall, deleted: Path) -> None:
     """Remove the folders above a deleted file that `install` may have made. One that is not empty stays."""
     if install.project.writer.dry_run:
         return
-    our_names = ("sessionloop", "skills", "commands", "plugins", install.host.folder, install.host.skills_folder)
+    host = install.host
+    our_names = ("sessionloop", "skills", "commands", "plugins", "hooks", host.folder, host.skills_folder)
     # The deepest of our files are in HOST_FOLDER/skills/sessionloop/.
     for folder in deleted.parents[:3]:
-        if folder.name in our_names:
+        if folder.name in (*our_names, host.user_folder or host.folder):
             with suppress(OSError):
                 folder.rmdir()
 

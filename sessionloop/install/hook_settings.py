@@ -1,9 +1,10 @@
 """Our hooks in an agent host's settings file. Everything else in it stays as it is, comments included.
 
 The settings have this shape: `{"hooks": {EVENT: [{"hooks": [HANDLER, ...]}, ...]}}`. An object in an event's list
-is called a group.
+is called a group. Some hosts have a flat list, in which each handler is its own group.
 """
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from typing import NamedTuple
 from sessionloop.base.core import files
 from sessionloop.base.core.errors import BadInput
 from sessionloop.base.formats.textfile import TextFile
-from sessionloop.base.hosts.shared.records import Record, as_list, as_record
+from sessionloop.base.hosts.shared.records import Record, as_list
 from sessionloop.install import jsonc
 from sessionloop.install.hook_definitions import HookDefinitions
 
@@ -20,18 +21,10 @@ class _Handler(NamedTuple):
     """A handler, and where it stands in the settings."""
 
     event: str
-    group_index: int
-    handler_index: int
-    group: Record
     values: Record
-
-    @property
-    def group_path(self) -> jsonc.KeyPath:
-        return ["hooks", self.event, self.group_index]
-
-    @property
-    def path(self) -> jsonc.KeyPath:
-        return [*self.group_path, "hooks", self.handler_index]
+    path: jsonc.KeyPath
+    group_path: jsonc.KeyPath
+    is_alone: bool
 
 
 class HookSettings:
@@ -59,7 +52,7 @@ class HookSettings:
         """The events whose command the user has rewritten, and which still call us. We never change those."""
         events = [
             handler.event
-            for handler in _find_handlers(self.text)
+            for handler in self._find_handlers(self.text)
             if self._definitions.calls_our_hook(handler.event, handler.values)
             and not self._definitions.is_ours(handler.values)
         ]
@@ -80,8 +73,9 @@ class HookSettings:
                     text = jsonc.add_member(text, handler.path, key, command)
         if not adds_missing:
             return text
-        if "hooks" not in self.values:
-            text = jsonc.add_member(text, [], "hooks", {})
+        for key, value in {**self._definitions.header, "hooks": {}}.items():
+            if key not in self.values:
+                text = jsonc.add_member(text, [], key, value)
         for event in self.list_missing_events():
             group = self._definitions.groups[event]
             if event in self.values.get("hooks", {}):
@@ -97,6 +91,10 @@ class HookSettings:
             text = jsonc.remove(text, _choose_part_to_remove(jsonc.load(text)["hooks"], handler))
         return text
 
+    def is_blank(self, text: str) -> bool:
+        """Whether nothing of the user's is in it, not even a comment."""
+        return "".join(text.split()) in ("{}", json.dumps(self._definitions.header, separators=(",", ":")))
+
     def _parse(self) -> Record:
         values = jsonc.load(self.text)
         if not isinstance(values, dict) or not isinstance(values.get("hooks", {}), dict):
@@ -107,19 +105,21 @@ class HookSettings:
         return values
 
     def _find_our_handlers(self, text: str) -> Iterator[_Handler]:
-        return (handler for handler in _find_handlers(text) if self._definitions.is_ours(handler.values))
+        return (handler for handler in self._find_handlers(text) if self._definitions.is_ours(handler.values))
 
-
-def _find_handlers(text: str) -> Iterator[_Handler]:
-    for event, groups in jsonc.load(text).get("hooks", {}).items():
-        for group_index, group in enumerate(as_list(groups)):
-            for handler_index, values in enumerate(as_list(as_record(group).get("hooks"))):
-                yield _Handler(event, group_index, handler_index, group, as_record(values))
+    def _find_handlers(self, text: str) -> Iterator[_Handler]:
+        for event, groups in jsonc.load(text).get("hooks", {}).items():
+            for group_index, group in enumerate(as_list(groups)):
+                group_path: jsonc.KeyPath = ["hooks", event, group_index]
+                handlers = self._definitions.list_handlers(group)
+                for index, values in enumerate(handlers):
+                    path = group_path if self._definitions.is_flat else [*group_path, "hooks", index]
+                    yield _Handler(event, values, path, group_path, is_alone=len(handlers) == 1)
 
 
 def _choose_part_to_remove(events: Record, handler: _Handler) -> jsonc.KeyPath:
     """The largest part of the settings that holds nothing but this handler."""
-    if len(handler.group["hooks"]) > 1:
+    if not handler.is_alone:
         return handler.path
     if len(events[handler.event]) > 1:
         return handler.group_path

@@ -5,14 +5,14 @@ import subprocess
 
 import pytest
 
-from tests.frontends.triggers.agent.installed import EVENTS
+from tests.frontends.triggers.agent.installed import EVENTS, USUAL_EVENTS
 from tests.install.shells import PAYLOAD, POSIX_SHELLS, SHELLS, STAND_IN, run_in_shell
 from tests.support import ROOT, Result
 
 each_shell = pytest.mark.parametrize(
     "host, key, shell",
     [
-        *((host, "command", shell) for host in ("claude", "gemini") for shell in SHELLS),
+        *((host, "command", shell) for host in ("claude", "copilot", "gemini") for shell in SHELLS),
         *(("codex", "command", shell) for shell in POSIX_SHELLS),
         ("codex", "commandWindows", "pwsh"),
     ],
@@ -20,12 +20,13 @@ each_shell = pytest.mark.parametrize(
 
 
 def read_group(host, name):
-    [group] = json.loads((ROOT / f"hooks/{host}.json").read_text())["hooks"][EVENTS[host][name]]
+    [group] = json.loads((ROOT / f"hooks/{host}.json").read_text())["hooks"][EVENTS.get(host, USUAL_EVENTS)[name]]
     return group
 
 
 def read_command(host, name, key="command"):
-    return read_group(host, name)["hooks"][0][key]
+    group = read_group(host, name)
+    return group.get("hooks", [group])[0][key]
 
 
 @each_shell

@@ -12,7 +12,13 @@ from sessionloop.base.hosts.shared.events import (
     emit_text,
     emit_typed,
 )
-from sessionloop.base.hosts.shared.host import Hooks, Host, TranscriptFormat, build_permission_answer
+from sessionloop.base.hosts.shared.host import (
+    Hooks,
+    Host,
+    TranscriptFormat,
+    build_context_answer,
+    build_permission_answer,
+)
 from sessionloop.base.hosts.shared.records import Record, as_number, as_record, as_records, as_text, extract_text
 
 # The host stores its own notices as user messages. These flags tell some of them from what was typed.
@@ -225,6 +231,9 @@ HOST = Host(
         settings_file="settings.json",
         context_cap=9_500,
         personal_settings_file="settings.local.json",
+        project_variable="CLAUDE_PROJECT_DIR",
+        guests=(("cursor_version", "cursor"), ("timestamp", "copilot")),
+        continue_turn=lambda context: build_context_answer("Stop", context),
         ask_user=lambda question: build_permission_answer("ask", question),
         are_turned_off=are_hooks_off,
     ),

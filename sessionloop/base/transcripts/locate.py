@@ -5,7 +5,6 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from sessionloop.base.core import user_dirs
 from sessionloop.base.hosts.shared.host import Host
 from sessionloop.base.hosts.shared.registry import load_hosts
 
@@ -24,5 +23,4 @@ def _list_named_transcripts(host: Host) -> list[Path]:
     conversation = os.environ.get(host.transcript.id_variable, "")
     if not re.fullmatch(r"[\w-]+", conversation):
         return []
-    folder = user_dirs.path_from_environment(host.folder_variable) or user_dirs.home() / host.folder
-    return list(folder.glob(host.transcript.path_pattern.format(id=conversation)))
+    return list(host.locate_user_folder().glob(host.transcript.path_pattern.format(id=conversation)))

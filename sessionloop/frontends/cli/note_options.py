@@ -63,7 +63,7 @@ transcript_option = click.option(
     "--transcript",
     metavar="FILE",
     shell_complete=offer_files,
-    help="The conversation, from Claude Code, Codex or Gemini CLI. In a wrap, `auto` finds it.",
+    help="The conversation, as a coding agent saved it. In a wrap, `auto` finds it.",
 )
 
 

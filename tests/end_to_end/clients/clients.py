@@ -13,6 +13,7 @@ PACKAGES = ROOT / ".tools/clients/node_modules"
 # Where each program is among the packages. OpenCode would download ripgrep, so it gets the one that Codex brings.
 PROGRAMS = {
     "codex": ".bin/codex",
+    "copilot": "@github/copilot-linux-*/copilot",
     "gemini": ".bin/gemini",
     "opencode": "opencode-linux-*[0-9]/bin/opencode",
     "rg": "@openai/codex-linux-*/vendor/*/codex-path/rg",
@@ -50,6 +51,13 @@ daemon_updates = false
 in_app_updates = false
 unbounded_connection_retries = false
 """
+COPILOT_ENVIRONMENT = {
+    "COPILOT_OFFLINE": "true",
+    "COPILOT_AUTO_UPDATE": "false",
+    "COPILOT_MODEL": "mock",
+    "COPILOT_PROVIDER_BASE_URL": f"{model.URL}/v1",
+    "COPILOT_PROVIDER_MAX_PROMPT_TOKENS": "155000",
+}
 GEMINI_SETTINGS = {
     "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
     "privacy": {"usageStatisticsEnabled": False},
@@ -177,6 +185,43 @@ class Codex(Client):
 
     def find_transcript(self):
         return max(self.home.glob(".codex/sessions/**/rollout-*.jsonl"))
+
+
+class Copilot(Client):
+    name = "copilot"
+
+    def configure(self):
+        self.environment.update(COPILOT_ENVIRONMENT)
+        # In a folder that is not trusted, it would drop the project's hooks.
+        self.write_setting(".copilot/config.json", json.dumps({"trustedFolders": [str(self.repo.path)]}))
+
+    def talk(self, prompt, *steps, options=()):
+        return self.run("copilot", "--no-auto-update", "--allow-all-tools", *options, "-p", prompt, steps=steps)
+
+    def talk_through_a_compaction(self, prompt, *steps):
+        """Copilot compacts in the background, and is only sure to be through by the next prompt."""
+        self.talk(prompt, *steps[:-1])
+        return self.talk(prompt, steps[-1], options=["--continue"])
+
+    def run_command(self, command):
+        return {"call": "bash", "args": {"command": command, "description": "Run it"}}
+
+    def write_file(self, name, line):
+        """One tool makes a file, in a folder that is there, and another changes one."""
+        path = self.repo.path / name
+        if path.exists():
+            return {
+                "call": "edit",
+                "args": {"path": str(path), "old_str": path.read_text(), "new_str": f"{line}\n"},
+            }
+        path.parent.mkdir(exist_ok=True)
+        return {"call": "create", "args": {"path": str(path), "file_text": f"{line}\n"}}
+
+    def fail_to_edit(self, name):
+        return {"call": "edit", "args": {"path": str(self.repo.path / name), "old_str": "a", "new_str": "b"}}
+
+    def find_transcript(self):
+        return max(self.home.glob(".copilot/session-state/*/events.jsonl"), key=lambda path: path.stat().st_mtime)
 
 
 class Gemini(Client):

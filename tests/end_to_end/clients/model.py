@@ -15,6 +15,7 @@ URL = f"http://127.0.0.1:{PORT}"
 # A client that has a goal, or that a hook keeps blocking, sends requests without end.
 MOST_REQUESTS = 60
 SUMMARY = "<state_snapshot>The summary.</state_snapshot>"
+SUMMARY_REQUESTS = ("CONTEXT CHECKPOINT COMPACTION", "The history is being compacted")
 USUAL_TOKENS = 1000
 OUTPUT_TOKENS = 10
 
@@ -61,9 +62,9 @@ def build_chat_events(step, number, tokens):
 
 
 def is_agent_turn(body):
-    """Codex lists its tools among the messages, and does so even when it asks for a summary."""
-    messages = body.get("input") or []
-    if "CONTEXT CHECKPOINT COMPACTION" in json.dumps(messages[-1:]):
+    """Codex lists its tools among the messages. It and Copilot offer them even when they ask for a summary."""
+    messages = body.get("input") or body.get("messages") or []
+    if any(words in json.dumps(messages[-1:]) for words in SUMMARY_REQUESTS):
         return False
     return bool(body.get("tools")) or '"additional_tools"' in json.dumps(messages)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from sessionloop.base.transcripts.read import summarize_transcript
-from tests.end_to_end.clients.clients import FULL_CONTEXT, Codex, Gemini, OpenCode
+from tests.end_to_end.clients.clients import FULL_CONTEXT, Codex, Copilot, Gemini, OpenCode
 from tests.end_to_end.clients.story import NEXT_STEP
 from tests.support import HANDOFF, fake_github_token
 
@@ -13,7 +13,7 @@ BLOCK = "this makes it unsafe to stop here"
 DENIAL = "that is not safe now"
 
 
-@pytest.fixture(params=[Codex, Gemini, OpenCode], ids=lambda client_class: client_class.name)
+@pytest.fixture(params=[Codex, Copilot, Gemini, OpenCode], ids=lambda client_class: client_class.name)
 def client(request, set_up):
     return set_up(request.param)
 

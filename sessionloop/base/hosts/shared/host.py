@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from sessionloop.base.core import user_dirs
 from sessionloop.base.hosts.shared.events import Event
 from sessionloop.base.hosts.shared.records import Record
 
@@ -39,6 +40,12 @@ class Hooks(NamedTuple):
     context_cap: int
     # The file beside it for a project's settings that are one person's own, if the host has such a file.
     personal_settings_file: str = ""
+    # The environment variable that names the folder in which the conversation began.
+    project_variable: str = ""
+    # Puts a payload in the form that Claude Code sends, with an edit's several paths as `files`. None ignores it.
+    translate_call: Callable[[Record], Record | None] = lambda payload: payload
+    # Other hosts that run the hooks in these settings: a key that only its payloads have, and its name.
+    guests: tuple[tuple[str, str], ...] = ()
     # The host's names for the events at which we add context.
     start_event: str = "SessionStart"
     prompt_event: str = "UserPromptSubmit"
@@ -48,6 +55,8 @@ class Hooks(NamedTuple):
     quote_prefix: str = "> "
     # Whether the catch-up waits for the next prompt, where it cannot stand in the way of a slash command.
     catches_up_at_prompt: bool = False
+    # Whether a compaction drops the catch-up and no start follows, so that the next prompt must bring it again.
+    loses_catchup: bool = False
     # If the host announces compactions that do not happen: given the folder that it runs in and the transcript,
     # how full the context is. At 1 it is compacted.
     measure_fullness: Callable[[Path, Path], float] | None = None
@@ -55,6 +64,8 @@ class Hooks(NamedTuple):
     add_context: Callable[[str, str], HookAnswer] = build_context_answer
     block_stop: Callable[[str], HookAnswer] = build_block_answer
     deny_command: Callable[[str], HookAnswer] = build_deny_answer
+    # The answer that keeps a turn going when nothing is wrong, if the host shows a block as an error.
+    continue_turn: Callable[[str], HookAnswer] | None = None
     # The answer that has the user confirm a shell command, if the host has one.
     ask_user: Callable[[str], HookAnswer] | None = None
     # Whether the parsed settings turn all hooks off.
@@ -65,6 +76,10 @@ class Hooks(NamedTuple):
     doctor_caveat: str = ""
     # Whether the transcript's file is still there after the hook has returned.
     has_lasting_transcript: bool = True
+
+    @property
+    def may_owe_catchup(self) -> bool:
+        return self.catches_up_at_prompt or self.loses_catchup
 
 
 class TranscriptFormat(NamedTuple):
@@ -99,6 +114,8 @@ class Host(NamedTuple):
     folder: str = SHARED_FOLDER
     # The environment variable that moves the user's folder.
     folder_variable: str = ""
+    # The user's folder, if it has another name than a project's.
+    user_folder: str = ""
     # The user's folder, if it is under `~/.config` instead.
     user_config_folder: str = ""
     # The folder whose `skills/` it reads.
@@ -113,6 +130,16 @@ class Host(NamedTuple):
     transcript: TranscriptFormat | None = None
     # Hosts are listed by this number, and then by name.
     listing_order: int = 0
+
+    def locate_home(self) -> Path:
+        return user_dirs.path_from_environment(self.home_variable) or user_dirs.home()
+
+    def locate_user_folder(self) -> Path:
+        if moved := user_dirs.path_from_environment(self.folder_variable):
+            return moved
+        if self.user_config_folder:
+            return user_dirs.config_home() / self.user_config_folder
+        return self.locate_home() / (self.user_folder or self.folder)
 
     @property
     def hook_files(self) -> tuple[str, ...]:

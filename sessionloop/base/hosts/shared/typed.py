@@ -23,6 +23,7 @@ _INJECTED_OPENINGS = (
     "# AGENTS.md instructions for ",
     # The reasons that our own hooks give for blocking a stop.
     "sessionloop: this makes it unsafe to stop",
+    "sessionloop: the changed files break",
     "sessionloop: this goal was achieved",
 )
 _NOTIFICATION_END = r"(?<=</task-notification>)\n\S[^\n]*"

@@ -17,7 +17,7 @@ from sessionloop.base.hosts.shared.records import Record, as_list, as_record, as
 
 # It parts paths, and the pieces of one.
 SEPARATOR = "\0"
-_PATH_KEYS = ("file_path", "notebook_path")
+_PATH_KEYS = ("file_path", "notebook_path", "path")
 
 
 class Sieve(NamedTuple):
@@ -55,7 +55,10 @@ class Sieve(NamedTuple):
 
 def may_have_news(payload: Record) -> bool:
     edited = list_edited_files(payload)
-    if edited and "GIT_WORK_TREE" in os.environ:
+    if not edited:
+        # Only the host's own file can read its other forms.
+        return bool(payload.get("tool_input")) and not _has_failed(payload)
+    if "GIT_WORK_TREE" in os.environ:
         return True
     for root, paths in _group_by_root(edited).items():
         sieve = load_sieve(root, paths)
@@ -71,17 +74,22 @@ def may_have_news(payload: Record) -> bool:
 
 def list_edited_files(payload: Record) -> list[str]:
     """Absolute paths. Links are followed in the folders only, since a link is governed under its own name."""
-    # Gemini CLI also reports an edit that failed, and then drops the answer.
-    if as_record(payload.get("tool_response")).get("error"):
+    if _has_failed(payload):
         return []
     arguments = as_record(payload.get("tool_input"))
     typed = [as_text(arguments.get(key)) for key in _PATH_KEYS]
+    typed += map(as_text, as_list(arguments.get("files")))
     if patch := as_text(arguments.get("command")):
         from sessionloop.base.hosts.shared.events import PATCHED_PATH
 
         typed += [path.strip() for path in re.findall(PATCHED_PATH, patch)]
     paths = [os.path.normpath(os.path.join(as_text(payload.get("cwd")), path)) for path in typed if path]
     return [os.path.join(os.path.realpath(folder), name) for folder, name in map(os.path.split, paths)]
+
+
+def _has_failed(payload: Record) -> bool:
+    """Gemini CLI also reports an edit that failed, and then drops the answer."""
+    return bool(as_record(payload.get("tool_response")).get("error"))
 
 
 def name_told_file(payload: Record) -> str:

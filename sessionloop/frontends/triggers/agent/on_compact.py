@@ -44,7 +44,7 @@ def _note_compaction(project: Project, call: HookCall) -> None:
     from sessionloop.frontends.triggers.agent.edit_filter import name_told_file
 
     project.local.remove(f"{activity.TOLD}/{name_told_file(call.payload)}")
-    activity.note_conversation(project, call.conversation, start=None, owes_catchup=call.hooks.catches_up_at_prompt)
+    activity.note_conversation(project, call.conversation, start=None, owes_catchup=call.hooks.may_owe_catchup)
 
 
 def _save_place(project: Project, call: HookCall) -> None:

@@ -27,7 +27,7 @@ def handle(project: Project, call: HookCall) -> HookAnswer:
 
 
 def _take_owed_catchup(project: Project, call: HookCall) -> str:
-    if not call.hooks.catches_up_at_prompt:
+    if not call.hooks.may_owe_catchup:
         return ""
     if not activity.read_conversation(project, call.conversation).get("owes_catchup"):
         return ""

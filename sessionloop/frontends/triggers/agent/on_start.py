@@ -36,9 +36,9 @@ def handle(project: Project, call: HookCall) -> HookAnswer:
         activity.note_start(project, call.conversation)
         activity.forget_old(project)
         unwrapped.forget_old(project)
-        if call.hooks.catches_up_at_prompt:
-            activity.note_conversation(project, call.conversation, owes_catchup=True)
-            is_put_off = True
+        if call.hooks.may_owe_catchup:
+            activity.note_conversation(project, call.conversation, owes_catchup=call.hooks.catches_up_at_prompt)
+            is_put_off = call.hooks.catches_up_at_prompt
     # Hooks run outside the sandbox that kept a wrap from writing to git's folder or the user's.
     move_kept_files(project, HOOK_PATIENCE)
     if unwrapped.list_waiting(project):

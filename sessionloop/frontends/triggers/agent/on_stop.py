@@ -33,10 +33,12 @@ def handle(project: Project, call: HookCall) -> HookAnswer:
             back_up_work(project, call, scan.snapshot)
     broken = _check_decisions(project, call, scan)
     dangers = _describe_dangers(project, _take_new_dangers(project, call, found))
-    reason = text.join_paragraphs(dangers, broken, suggest_wrap_after_goal(project, call))
-    if not reason:
-        return {}
-    return call.block_stop(reason)
+    nudge = suggest_wrap_after_goal(project, call)
+    if dangers or broken:
+        return call.block_stop(text.join_paragraphs(dangers, broken, nudge))
+    if nudge:
+        return call.continue_turn(nudge)
+    return {}
 
 
 def _take_new_dangers(project: Project, call: HookCall, dangers: tuple[Finding, ...]) -> list[Finding]:

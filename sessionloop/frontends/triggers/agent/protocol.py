@@ -53,6 +53,9 @@ class HookCall(NamedTuple):
     def block_stop(self, reason: str) -> HookAnswer:
         return self.hooks.block_stop(_make_safe(reason))
 
+    def continue_turn(self, context: str) -> HookAnswer:
+        return (self.hooks.continue_turn or self.hooks.block_stop)(_make_safe(context))
+
     def deny_command(self, reason: str) -> HookAnswer:
         return self.hooks.deny_command(_make_safe(reason))
 
@@ -70,11 +73,17 @@ class HookCall(NamedTuple):
         return self.hooks.add_context(event, cut_to_size(_make_safe(context), self.hooks.context_cap))
 
 
-def open_project(folder: Path | str) -> Project | None:
+def find_repo(folder: Path | str) -> discover.Repo | None:
     try:
-        repo = discover.find(folder)
+        return discover.find(folder)
     except Failure:
         # A hook that is installed for the user also runs in folders that are in no repo.
+        return None
+
+
+def open_project(folder: Path | str) -> Project | None:
+    repo = find_repo(folder)
+    if repo is None:
         return None
     return Project(repo, folder=Path(os.path.realpath(folder)))
 

@@ -4,6 +4,7 @@ import json
 
 from tests import conversations as talk
 from tests.frontends.triggers.agent.installed import Agent
+from tests.support import fake_github_token
 
 
 def test_setting_clearing_or_mentioning_a_goal_is_no_achievement(claude):
@@ -19,8 +20,17 @@ def test_each_achievement_gets_one_nudge_from_whichever_hook_comes_first(claude)
     assert claude.fire("stop") == {}
     claude.repo.config("mode: auto")
     claude.record(talk.goal(True))
-    assert "Wrap now" in claude.fire("stop")["reason"]
+    assert "Wrap now" in claude.fire_for_context("stop")
     assert claude.fire("prompt", prompt="nice") == {}
+
+
+def test_beside_a_danger_the_nudge_is_part_of_the_block(claude):
+    claude.repo.write("a.py", fake_github_token())
+    claude.record(talk.goal(True))
+    answer = claude.fire("stop")
+    assert answer == {"decision": "block", "reason": answer["reason"]}
+    assert "a.py" in answer["reason"]
+    assert "CI green" in answer["reason"]
 
 
 def test_no_nudge_once_the_transcript_shows_a_wrap(claude):
@@ -38,7 +48,7 @@ def test_a_wrap_before_the_achievement_does_not_count(claude, at):
     at("2026-03-01T09:00:00Z")
     claude.record({**talk.goal(True), "timestamp": "2026-03-01T09:00:01Z"})
     claude.repo.ok("wrap")
-    assert "CI green" in claude.fire("stop")["reason"]
+    assert "CI green" in claude.fire_for_context("stop")
 
 
 def test_the_next_goal_comes_back_only_when_asked_for(claude):
@@ -58,7 +68,7 @@ def test_a_phrase_with_no_slash_asks_for_the_goal(agent):
 def test_a_refused_wrap_does_not_silence_the_nudge(claude):
     refusal = talk.user([{"type": "tool_result", "tool_use_id": "m1Bash", "is_error": True}])
     claude.record(talk.goal(True), talk.tool_use("Bash", {"command": "sessionloop wrap"}), refusal)
-    assert "CI green" in claude.fire("stop")["reason"]
+    assert "CI green" in claude.fire_for_context("stop")
 
 
 def test_a_codex_goal_is_achieved_once_its_tool_says_so(repo, tmp_path):

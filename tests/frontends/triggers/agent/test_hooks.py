@@ -127,7 +127,7 @@ def test_the_reason_for_a_blocked_stop_is_not_the_users_words(claude):
     claude.record(talk.goal(True))
     reasons = [claude.fire("stop")["reason"]]
     claude.record(talk.goal(True))
-    reasons.append(claude.fire("stop")["reason"])
+    reasons.append(claude.fire_for_context("stop"))
     for reason in reasons:
         claude.fire("prompt", prompt=reason)
         assert talk.summarize(claude.transcript.parent, talk.gemini(reason)).last_message == "fix login"
