@@ -63,7 +63,7 @@ def test_a_slow_command_ends_in_a_later_call(tmp_path):
         *use("read_bash", {"shellId": "7"}, running),
         *use("read_bash", {"shellId": "7"}, "1 failed\n<command with id: 7 exited with exit code 1>"),
     )
-    assert [failed.output for failed in summary.failures] == ["1 failed"]
+    assert [failed.output for failed in summary.failures] == ["1 failed\n"]
 
 
 def test_usage_compactions_and_a_limit(tmp_path):
