@@ -44,7 +44,7 @@ def tool(name):
     """The path of another program. Where CI says that the tools are there, a missing one is a failure."""
     if os.environ.get("SESSIONLOOP_TEST_TOOLS") == "none":
         pytest.skip(f"a quick run does without {name}")
-    ours = ("conda/bin", "node_modules/.bin", "actionlint/bin", "shells/bin", "jujutsu/bin")
+    ours = ("conda/bin", "node_modules/.bin", "actionlint/bin", "shells/bin", "jujutsu/bin", "gh/bin")
     folders = [*(ROOT / ".tools" / folder for folder in ours), os.environ["PATH"]]
     path = shutil.which(name, path=os.pathsep.join(map(str, folders)))
     if path is None:

@@ -13,10 +13,9 @@ from sessionloop.reports.overview.loop import Loop, LoopKind, make_loop
 
 # A check run has a name, a status and a conclusion. A commit status has a context and a state.
 Check = dict[str, Any]
+PullRequest = dict[str, Any]
 
 _FAILED_RESULTS = ("FAILURE", "ERROR", "TIMED_OUT", "STARTUP_FAILURE", "ACTION_REQUIRED")
-# How gh prints a time that is not set.
-_NO_TIME = "0001-01-01T00:00:00Z"
 
 
 class _Query(NamedTuple):
@@ -40,6 +39,8 @@ _TIMEOUT_SECONDS = 60
 _COLOUR_VARIABLES = ("CLICOLOR_FORCE", "GH_FORCE_TTY")
 # The exit code of a wrapper script that cannot find the real program.
 _NOT_FOUND = 127
+# gh says so only in words, and exits 1 as for any failure.
+_ISSUES_ARE_OFF = "repository has disabled issues"
 _NOT_INSTALLED = "the gh program is not installed"
 
 
@@ -48,22 +49,24 @@ def list_github_loops(project: Project) -> list[Loop]:
     if gh is None:
         project.warn(f"GitHub is left out: {_NOT_INSTALLED}")
         return []
-    jobs = [_make_job(gh, query) for query in _QUERIES.values()]
+    jobs = [_make_job(gh, f"{query.arguments} --limit {_MOST_ROWS}") for query in _QUERIES.values()]
     outcomes = process.run_all(jobs, project.root, _build_environment(project))
     loops = []
     for kind, outcome in zip(_QUERIES, outcomes, strict=True):
+        if outcome.code != 0 and _ISSUES_ARE_OFF in outcome.stderr:
+            continue
         if outcome.code != 0:
             project.warn(f"GitHub is left out: {_describe_gh_failure(outcome)}")
             continue
         try:
-            loops += _read_answer(project, kind, outcome.stdout)
+            loops += _read_answer(project, gh, kind, outcome.stdout)
         except (ValueError, TypeError, KeyError, AttributeError):
             project.warn("GitHub is left out: gh gave an answer that is not in its documented form")
     return loops
 
 
-def _make_job(gh: str, query: _Query) -> process.Job:
-    command = join_command([gh, *query.arguments.split(), "--limit", str(_MOST_ROWS)])
+def _make_job(gh: str, arguments: str) -> process.Job:
+    command = join_command([gh, *arguments.split()])
     return process.Job(command, timeout=_TIMEOUT_SECONDS, most_output=_MOST_ANSWER_BYTES)
 
 
@@ -79,43 +82,51 @@ def _describe_gh_failure(outcome: process.Outcome) -> str:
     return f"gh failed ({describe_failure(outcome)})"
 
 
-def _read_answer(project: Project, kind: LoopKind, answer: str) -> list[Loop]:
+def _read_answer(project: Project, gh: str, kind: LoopKind, answer: str) -> list[Loop]:
     rows = json.loads(answer)
     if len(rows) >= _MOST_ROWS:
         project.warn(f"GitHub's list is cut: only the first {_MOST_ROWS:,} {_QUERIES[kind].subject} were read")
     if kind is LoopKind.FAILING:
-        _warn_of_unread_checks(project, rows)
-        rows = [row for row in rows if _has_failed_check(_get_checks(row))]
+        rows = _select_failing(project, gh, rows)
     return [make_loop(kind, f"#{row['number']} {row['title']}", row["url"], key=row["url"]) for row in rows]
 
 
-def _warn_of_unread_checks(project: Project, pull_requests: list[dict[str, Any]]) -> None:
-    numbers = [f"#{row['number']}" for row in pull_requests if len(_get_checks(row)) == _MOST_CHECKS]
-    if numbers:
-        project.warn(
-            f"GitHub's list is cut: only the first {_MOST_CHECKS} checks of {text.join_first(numbers)} were read; "
-            "`gh pr checks NUMBER` shows them all"
-        )
+def _select_failing(project: Project, gh: str, pull_requests: list[PullRequest]) -> list[PullRequest]:
+    """`gh pr checks` reads every page, and keeps the newest run of each workflow, name and event.
+
+    It takes several requests, so it is asked only where the list leaves a doubt.
+    """
+    is_failing = {int(row["number"]): _judge_runs(row.get("statusCheckRollup") or []) for row in pull_requests}
+    doubtful = [number for number, answer in is_failing.items() if answer is None]
+    jobs = [_make_job(gh, f"pr checks {number} --json state") for number in doubtful]
+    outcomes = process.run_all(jobs, project.root, _build_environment(project))
+    unread: dict[str, list[str]] = {}
+    for number, outcome in zip(doubtful, outcomes, strict=True):
+        # With `--json`, a failed check is no failure of gh.
+        if outcome.code == 0:
+            is_failing[number] = any(map(_has_failed, json.loads(outcome.stdout)))
+        else:
+            unread.setdefault(_describe_gh_failure(outcome), []).append(f"#{number}")
+    for reason, numbers in unread.items():
+        project.warn(f"cannot tell whether the checks of {text.join_first(numbers)} fail: {reason}")
+    return [row for row in pull_requests if is_failing[int(row["number"])]]
 
 
-def _get_checks(pull_request: dict[str, Any]) -> list[Check]:
-    return pull_request.get("statusCheckRollup") or []
+def _judge_runs(runs: list[Check]) -> bool | None:
+    """Whether a check fails. None if the list is cut, or if a failed run may have been repeated.
+
+    The list keeps the runs that a later one replaced. It has no event, so a repeat looks like a run beside it.
+    """
+    if len(runs) >= _MOST_CHECKS:
+        return None
+    failed = {_name_check(run) for run in runs if _has_failed(run)}
+    if failed - {_name_check(run) for run in runs if not _has_failed(run)}:
+        return True
+    return None if failed else False
 
 
-def _has_failed_check(runs: list[Check]) -> bool:
-    """The rollup keeps the runs that a later one replaced, so only the newest of each check counts."""
-    runs_by_check: dict[tuple[str | None, ...], list[Check]] = {}
-    for run in runs:
-        check = (run.get("workflowName"), run.get("name"), run.get("context"))
-        runs_by_check.setdefault(check, []).append(run)
-    return any(_has_failed(max(repeats, key=_rank_by_start)) for repeats in runs_by_check.values())
-
-
-def _rank_by_start(run: Check) -> tuple[bool, str, bool]:
-    """A run that waits to start is the newest. Of two that started together, a failed one counts."""
-    start = run.get("startedAt") or _NO_TIME
-    is_waiting = start == _NO_TIME and run.get("status", "COMPLETED") != "COMPLETED"
-    return is_waiting, start, _has_failed(run)
+def _name_check(run: Check) -> tuple[str | None, ...]:
+    return run.get("workflowName"), run.get("name"), run.get("context")
 
 
 def _has_failed(run: Check) -> bool:

@@ -20,7 +20,6 @@ if os.environ.get("CLICOLOR_FORCE", "0") != "0" or os.environ.get("GH_FORCE_TTY"
     answer = "\\x1b[1;38m" + answer + "\\x1b[m"
 print(answer)
 """
-EARLY, LATE, NEVER = "2026-03-01T09:00:00Z", "2026-03-01T10:00:00Z", "0001-01-01T00:00:00Z"
 
 
 @pytest.fixture
@@ -36,45 +35,45 @@ def serve(install_gh, tmp_path):
     return install
 
 
-def build_run(conclusion, start, name="test", workflow="CI", status="COMPLETED"):
-    return {"name": name, "workflowName": workflow, "status": status, "conclusion": conclusion, "startedAt": start}
+def build_run(conclusion, name="test"):
+    return {"name": name, "workflowName": "CI", "conclusion": conclusion}
 
 
-def build_status(state, start, context="deploy"):
-    return {"context": context, "state": state, "startedAt": start}
+def serve_checks(install_gh, runs, checks):
+    """gh lists one pull request with these runs. `checks` is the script of `gh pr checks`."""
+    rows = json.dumps([{"number": 1, "title": "T", "url": "u", "statusCheckRollup": runs}])
+    install_gh(f"case $* in *--author*) echo '{rows}';; 'pr checks 1 '*) {checks};; *) echo '[]';; esac")
 
 
 @pytest.mark.parametrize(
-    "runs",
+    "runs, kinds",
     [
-        pytest.param([build_run("FAILURE", EARLY), build_run("SUCCESS", LATE)], id="passed on a rerun"),
-        pytest.param([build_run("SUCCESS", LATE), build_run("FAILURE", EARLY)], id="newest first"),
-        pytest.param([build_run("FAILURE", EARLY), build_run("", NEVER, status="QUEUED")], id="rerun is queued"),
-        pytest.param([build_status("ERROR", EARLY), build_status("SUCCESS", LATE)], id="commit status"),
-        pytest.param([build_run("CANCELLED", EARLY)], id="cancelled"),
-        pytest.param(None, id="no checks"),
+        pytest.param(None, [], id="no checks"),
+        pytest.param([build_run("CANCELLED"), build_run("SUCCESS")], [], id="none failed"),
+        pytest.param([build_run("FAILURE"), build_run("SUCCESS", "lint")], ["failing"], id="other job"),
+        pytest.param([build_run("FAILURE"), build_run("TIMED_OUT")], ["failing"], id="failed twice"),
     ],
 )
-def test_a_pull_request_is_not_failing(repo, serve, runs):
-    serve("--author", [{"statusCheckRollup": runs}])
+def test_a_plain_list_of_runs_takes_no_further_request(repo, install_gh, runs, kinds):
+    serve_checks(install_gh, runs, "exit 1")
     answer = repo.json("open-loops", "--github")
-    assert not answer["loops"] and not answer.get("warnings")
+    assert [loop["kind"] for loop in answer["loops"]] == kinds
+    assert not answer.get("warnings")
 
 
-@pytest.mark.parametrize(
-    "runs",
-    [
-        pytest.param([build_run("SUCCESS", EARLY), build_run("FAILURE", LATE)], id="failed on a rerun"),
-        pytest.param([build_run("FAILURE", EARLY), build_run("SUCCESS", LATE, name="lint")], id="other job"),
-        pytest.param([build_run("FAILURE", EARLY), build_run("SUCCESS", LATE, workflow="X")], id="other workflow"),
-        pytest.param([build_status("ERROR", EARLY), build_status("SUCCESS", LATE, "docs")], id="other context"),
-        pytest.param([build_run("SUCCESS", EARLY), build_run("FAILURE", EARLY)], id="started together"),
-        pytest.param([build_run("ACTION_REQUIRED", EARLY)], id="action required"),
-    ],
-)
-def test_a_pull_request_is_failing(repo, serve, runs):
-    serve("--author", [{"statusCheckRollup": runs}])
-    assert list_kinds(repo, "--github") == ["failing"]
+@pytest.mark.parametrize("state, kinds", [("SUCCESS", []), ("FAILURE", ["failing"])])
+def test_gh_says_whether_a_run_was_repeated(repo, install_gh, state, kinds):
+    answer = json.dumps([{"state": "SUCCESS"}, {"state": state}])
+    serve_checks(install_gh, [build_run("FAILURE"), build_run("SUCCESS")], f"echo '{answer}'")
+    assert list_kinds(repo, "--github") == kinds
+
+
+@pytest.mark.parametrize("runs", [[build_run("FAILURE"), build_run("SUCCESS")], [build_run("SUCCESS")] * 100])
+def test_a_doubt_that_gh_cannot_settle_is_a_warning(repo, install_gh, runs):
+    serve_checks(install_gh, runs, "echo 'unknown flag' >&2; exit 1")
+    answer = repo.json("open-loops", "--github")
+    assert not answer["loops"]
+    assert answer["warnings"] == ["cannot tell whether the checks of #1 fail: gh failed (exit 1: unknown flag)"]
 
 
 @pytest.mark.parametrize("variable", ["CLICOLOR_FORCE", "GH_FORCE_TTY"])
@@ -99,11 +98,6 @@ def test_a_list_that_is_cut_says_so(repo, serve):
     assert answer["warnings"] == ["GitHub's list is cut: only the first 1,000 issues were read"]
 
 
-def test_a_full_page_of_checks_says_that_there_may_be_more(repo, serve):
-    serve("--author", [{"statusCheckRollup": [build_run("SUCCESS", EARLY, name=str(n)) for n in range(100)]}])
-    assert "only the first 100 checks of #1 were read" in repo.ok("open-loops", "--github").stderr
-
-
 def test_an_answer_of_several_megabytes_is_read(repo, serve):
-    serve("--author", [{"statusCheckRollup": [build_run("FAILURE", EARLY)] * 90}] * 200)
+    serve("--author", [{"statusCheckRollup": [build_run("FAILURE", "test " * 15)] * 90}] * 200)
     assert list_kinds(repo, "--github") == ["failing"] * 200

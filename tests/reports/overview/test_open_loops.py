@@ -15,7 +15,7 @@ def build_gh_script():
     }
     cases = ""
     for query, rows in rows_by_query.items():
-        answer = json.dumps([{"number": 1, "title": "T", "url": query, **row} for row in rows])
+        answer = json.dumps([{"number": n, "title": "T", "url": query, **row} for n, row in enumerate(rows, 1)])
         cases += f"*{query}*) echo '{answer}';;\n"
     return f'case "$*" in\n{cases}esac'
 
