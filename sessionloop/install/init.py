@@ -9,6 +9,7 @@ from sessionloop.install.git_hook.manager import Advice
 from sessionloop.install.git_hook.setup import install_hook
 from sessionloop.install.merge_driver_setup import add_merge_attributes, register_driver
 from sessionloop.install.switch_layout import enter_private_layout, enter_shared_layout, set_layout
+from sessionloop.records.handoff.setup_files import record_setup
 from sessionloop.records.ledger import discovery
 from sessionloop.repo.project.config import CONFIG_PATH
 from sessionloop.repo.project.layout import Layout
@@ -31,7 +32,7 @@ class InitResult(NamedTuple):
 
 def init(project: Project, *, with_hook: bool, layout: Layout | None = None) -> InitResult:
     """Without a `layout`, the present one stays."""
-    with project.lock():
+    with project.lock(), record_setup(project):
         ledger = discovery.locate_ledger(project)
         if (layout or project.layout) is Layout.PRIVATE:
             enter_private_layout(project)

@@ -1,5 +1,6 @@
 """install and uninstall. Their target is an agent host, or git."""
 
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from sessionloop.base.core import programs, text
@@ -10,6 +11,7 @@ from sessionloop.install.agent_problems import find_command_clash
 from sessionloop.install.git_hook.manager import Advice
 from sessionloop.install.git_hook.setup import install_hook, uninstall_hook
 from sessionloop.install.merge_driver_setup import register_driver, unregister_driver
+from sessionloop.records.handoff.setup_files import record_setup
 from sessionloop.repo.project.layout import Layout
 from sessionloop.repo.project.project import Project
 
@@ -31,12 +33,13 @@ def install(project: Project, request: InstallRequest) -> Advice:
     """Returns what the user must still do, if anything."""
     _check_request(request)
     if request.target == _GIT:
-        with project.lock():
+        with project.lock(), record_setup(project):
             if project.layout is not Layout.PRIVATE:
                 register_driver(project)
             return install_hook(project)
     host_install = _locate_host_install(project, request)
-    install_host(host_install)
+    with nullcontext() if host_install.for_user else record_setup(project):
+        install_host(host_install)
     if clash := find_command_clash(host_install):
         project.warn(f"{clash.message} (fix: {clash.fix})")
     if programs.find_program("sessionloop", project.root) is None:
@@ -48,10 +51,12 @@ def uninstall(project: Project, request: InstallRequest) -> Advice:
     """Returns what the user must still do, if anything."""
     _check_request(request)
     if request.target == _GIT:
-        with project.lock():
+        with project.lock(), record_setup(project):
             unregister_driver(project)
             return uninstall_hook(project)
-    uninstall_host(_locate_host_install(project, request))
+    host_install = _locate_host_install(project, request)
+    with nullcontext() if host_install.for_user else record_setup(project):
+        uninstall_host(host_install)
     return Advice()
 
 

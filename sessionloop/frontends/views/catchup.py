@@ -22,6 +22,7 @@ from sessionloop.frontends.views.surroundings import (
 from sessionloop.frontends.views.unattended import describe_unattended_work
 from sessionloop.frontends.views.waiting import render_newer, render_waiting
 from sessionloop.records.handoff.model import Handoff, HandoffFile, Problem, Status
+from sessionloop.records.handoff.setup_files import name_files
 from sessionloop.records.ledger.decision import Decision
 from sessionloop.records.notes.model import Notes
 from sessionloop.repo.git.operations import name_operation
@@ -91,7 +92,7 @@ def render_context(result: Catchup, *, brief: bool) -> str:
     touched = [decision for decision in result.touched if decision not in result.governing]
     sections = [
         _render_story(result.handoff, result.path),
-        _render_uncommitted(result.uncommitted),
+        _render_uncommitted(result),
         _render_typed_sections(result.handoff, result.path),
         render_starting_point(result.surroundings),
         render_pointers(result.surroundings),
@@ -138,10 +139,10 @@ def _describe_saved_stops(result: Catchup) -> str:
     )
 
 
-def _render_uncommitted(paths: tuple[str, ...]) -> str:
-    if not paths:
+def _render_uncommitted(result: Catchup) -> str:
+    if not result.uncommitted:
         return ""
-    return render_field("Uncommitted", text.join_first(paths, 8))
+    return render_field("Uncommitted", name_files(result.uncommitted, result.setup, 8))
 
 
 def _render_typed_sections(handoff: Handoff, path: str) -> str:

@@ -12,6 +12,7 @@ from sessionloop.frontends.views.surroundings import surroundings_to_json
 from sessionloop.frontends.views.unattended import describe_unattended_work
 from sessionloop.frontends.views.waiting import newer_to_json, waiting_to_json
 from sessionloop.records.handoff.model import Handoff
+from sessionloop.repo.git.quoting import quote
 from sessionloop.reports.overview.catchup import Catchup
 
 _RECENT_DECISIONS = 5
@@ -33,7 +34,7 @@ def catchup_to_json(result: Catchup) -> dict[str, Any]:
         "blockers": handoff.blockers,
         "threads": handoff.threads,
         "plans": parked_tracks_to_json(handoff),
-        "uncommitted": result.uncommitted,
+        "uncommitted": list(map(quote, result.uncommitted)),
         "sections": [{"title": title, "text": body} for title, body in list_typed_sections(handoff)],
         "resources": result.resources,
         "draft": schema.to_data(result.draft),

@@ -11,6 +11,7 @@ from sessionloop.records.handoff.author import fill_in_author
 from sessionloop.records.handoff.model import Handoff
 from sessionloop.records.handoff.own_files import list_uncommitted_work
 from sessionloop.records.handoff.progress import Progress, list_work_commits, measure_progress
+from sessionloop.records.handoff.setup_files import find_setup
 from sessionloop.records.journal.dead_ends import DeadEnd
 from sessionloop.records.journal.file import JournalEntry
 from sessionloop.records.ledger.decision import Decision
@@ -20,7 +21,6 @@ from sessionloop.records.notes.model import Notes
 from sessionloop.records.pending import folder
 from sessionloop.records.pending.entries import read_dead_ends, read_latest_entries
 from sessionloop.records.resources.store import describe_open_resources
-from sessionloop.repo.git import quoting
 from sessionloop.repo.git.commit_lines import list_signatures
 from sessionloop.repo.git.history import contains
 from sessionloop.repo.project.project import Project
@@ -65,6 +65,8 @@ class Catchup(NamedTuple):
     # Where the handoff really is, if there is one.
     path: str
     uncommitted: tuple[str, ...]
+    # Those that only `init`, `install` or `uninstall` changed.
+    setup: set[str]
     newer: "NewerHandoff | None"
     # The sent work that waits.
     sent: tuple["SentWork", ...]
@@ -118,7 +120,8 @@ def catch_up(project: Project, *, verify: bool, fetch: bool = False, brief: bool
         unattended=find_unattended_work(project, written),
         memory=memory,
         surroundings=survey_surroundings(project, report.handoff_file, report.snapshot),
-        uncommitted=tuple(quoting.quote(change.path) for change in list_uncommitted_work(project, report.snapshot)),
+        uncommitted=tuple(change.path for change in list_uncommitted_work(project, report.snapshot)),
+        setup=find_setup(project, report.snapshot),
         path=project.show_path(report.handoff_file.path),
         newer=newer,
         sent=sent,

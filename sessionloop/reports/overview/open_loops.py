@@ -13,6 +13,7 @@ from sessionloop.records.handoff.file import end_landed_work, read_handoff
 from sessionloop.records.handoff.merged import judge_branch
 from sessionloop.records.handoff.model import Handoff, HandoffFile
 from sessionloop.records.handoff.own_files import list_uncommitted_work
+from sessionloop.records.handoff.setup_files import find_setup, name_files
 from sessionloop.records.handoff.steps import list_keys
 from sessionloop.records.ledger import upkeep
 from sessionloop.records.ledger.decision import Decision, DecisionStatus
@@ -229,10 +230,11 @@ def _list_git_loops(project: Project, snapshot: Snapshot) -> Iterator[Loop]:
 
 def _list_worktree_loops(project: Project, worktree: Repo, snapshot: Snapshot, place: str) -> list[Loop]:
     """One loop for all of a worktree's uncommitted work, or none if it is clean."""
-    paths = [quote(change.path) for change in list_uncommitted_work(project, snapshot, worktree.root)]
+    paths = [change.path for change in list_uncommitted_work(project, snapshot, worktree.root)]
     if not paths:
         return []
-    return [make_loop(LoopKind.WORKTREE, f"uncommitted {place}: {text.join_first(paths)}", key=str(worktree.root))]
+    names = name_files(paths, find_setup(project, snapshot, worktree.root))
+    return [make_loop(LoopKind.WORKTREE, f"uncommitted {place}: {names}", key=str(worktree.root))]
 
 
 def _list_marker_loops(project: Project, lines: Iterable[todos.TodoLine], snapshot: Snapshot) -> list[Loop]:

@@ -30,6 +30,7 @@ class Fate(Enum):
     UNSAVED = "changed, and no backup has them to compare with"
     UNWRAPPED = "gone, and only an automatic backup had them"
     SCRATCH = "scratch files deleted"
+    UNINSTALLED = "removed"
     ELSEWHERE = "uncommitted at the handoff, so they never left that machine"
     ON_A_BRANCH = "committed on another branch"
     UNDONE = "committed, and then reverted here"
@@ -44,7 +45,7 @@ class Fate(Enum):
 
 
 LOST = (Fate.VANISHED, Fate.DISCARDED)
-GONE = (*LOST, Fate.UNWRAPPED, Fate.SCRATCH)
+GONE = (*LOST, Fate.UNWRAPPED, Fate.SCRATCH, Fate.UNINSTALLED)
 
 
 class Trace(NamedTuple):

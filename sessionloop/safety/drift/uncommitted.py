@@ -13,6 +13,7 @@ from sessionloop.records.backups.sources import Copy, choose_sources, find_copie
 from sessionloop.records.handoff.git_state import MOST_DIRTY_FILES
 from sessionloop.records.handoff.model import HandoffFile, RecordedState, Status
 from sessionloop.records.handoff.own_files import list_uncommitted_work
+from sessionloop.records.handoff.setup_files import find_setup, list_setup_versions, name_files
 from sessionloop.repo.arrival.work import shorten_blob_id
 from sessionloop.repo.git import diffs, quoting, status
 from sessionloop.repo.git.snapshot import Snapshot
@@ -37,6 +38,11 @@ def trace_work(project: Project, handoff_file: HandoffFile, snapshot: Snapshot) 
     if state:
         saved = {trace.path for trace in traces} | {*stop.files, *stop.lost} if stop else set()
         traces += _trace_listed(project, state, snapshot, stop, saved)
+    ours = list_setup_versions(project)
+    traces = [
+        trace._replace(fate=Fate.UNINSTALLED) if trace.fate in GONE and (trace.path, trace.hash) in ours else trace
+        for trace in traces
+    ]
     known = {*(trace.path for trace in traces), *map(quoting.unquote, state.dirty if state else ())}
     new = (change.path for change in list_uncommitted_work(project, snapshot) if change.path not in known)
     order = list(Fate)
@@ -90,11 +96,12 @@ def summarize_traces(
 ) -> Drift:
     paths: dict[Fate, list[str]] = defaultdict(list)
     for trace in traces:
-        paths[trace.fate].append(quoting.quote(trace.path))
+        paths[trace.fate].append(trace.path)
+    setup = _select_setup(project, snapshot, traces)
     uncommitted = len(list_uncommitted_work(project, snapshot))
     row = partial(Drift, UNCOMMITTED, was=text.count(len(state.dirty) if state else 0, "file"))
     changes = [
-        f"{fate.value}: {text.join_first(sorted(paths[fate]))}" for fate in Fate if paths[fate] and fate.value
+        f"{fate.value}: {name_files(sorted(paths[fate]), setup)}" for fate in Fate if paths[fate] and fate.value
     ]
     row = partial(row, now=text.count(uncommitted, "file"), message="; ".join(changes))
     from sessionloop.safety.drift.advice import advise_restoring, join_advice
@@ -112,6 +119,13 @@ def summarize_traces(
         return row(Verdict.INCONCLUSIVE, message=message, fix=fix)
     gone = _list_copies([trace for trace in traces if trace.fate in GONE])
     return row(Verdict.EXPECTED if changes else Verdict.MATCHED, fix="; ".join(advise_restoring(project, gone)))
+
+
+def _select_setup(project: Project, snapshot: Snapshot, traces: list[Trace]) -> set[str]:
+    """The paths that hold nothing of the user's, either as they were saved or as they are now."""
+    ours = list_setup_versions(project)
+    edited = {change.path for change in snapshot.changes} - find_setup(project, snapshot)
+    return {trace.path for trace in traces if trace.fate is Fate.NEW or (trace.path, trace.hash) in ours} - edited
 
 
 def _list_copies(traces: list[Trace]) -> list[tuple[str, Copy, bool]]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from sessionloop.base.core import text
 from sessionloop.records.handoff.own_files import list_uncommitted_work
+from sessionloop.records.handoff.setup_files import find_setup, name_files
 from sessionloop.repo.git.jujutsu import is_in_charge
-from sessionloop.repo.git.quoting import quote
 from sessionloop.repo.project.check_config import Severity
 from sessionloop.repo.project.project import Project
 from sessionloop.safety.gates.finding import Finding
@@ -26,6 +26,6 @@ def check_worktree(project: Project, worktree: Worktree) -> Iterator[Finding]:
         return
     paths = [change.path for change in list_uncommitted_work(project, worktree.snapshot)]
     if paths:
-        paths[:_MOST_NAMED] = map(quote, paths[:_MOST_NAMED])
-        message = f"{text.count(len(paths), 'uncommitted file')}: {text.join_first(paths, _MOST_NAMED)}"
+        names = name_files(paths, find_setup(project, worktree.snapshot), _MOST_NAMED)
+        message = f"{text.count(len(paths), 'uncommitted file')}: {names}"
         yield Finding("dirty", message, "commit or stash")
