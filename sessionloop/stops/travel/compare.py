@@ -97,10 +97,12 @@ def has_own_commits(project: Project, meeting: Meeting, target: str) -> bool:
     return target != meeting.parcel.head and refs.count_off_remotes(project.repo, target) > 0
 
 
-def list_unshared_stops(project: Project, meeting: Meeting) -> list[str]:
+def list_unshared_stops(project: Project, meeting: Meeting, target: str) -> list[str]:
     """Where each stop is a file of its own, two sides' stops never meet in one file."""
     parcel, snapshot, _, shared = meeting
-    paths = [*project.private.list_files(), *(change.path for change in snapshot.changes if change.is_untracked)]
+    paths = [*project.private.list_files(), *(change.path for change in snapshot.changes)]
+    if target != parcel.head:
+        paths += diffs.list_changed(project.repo, parcel.head, target)
     known = {*parcel.files, *parcel.private, *((*shared.files, *shared.private) if shared else ())}
     key = make_line_key(parcel.branch)
     stops = [name for name in map(parse_name, paths) if name and name.is_stop and name.line_key == key]

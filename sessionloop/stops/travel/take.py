@@ -191,7 +191,7 @@ def _refuse_two_moves(project: Project, meeting: Meeting, target: str, plan: Fil
     if shared and shared.id == parcel.id:
         return
     moves += ["commits"] * compare.has_own_commits(project, meeting, target)
-    moves += ["notes"] * bool(compare.list_unshared_stops(project, meeting))
+    moves += ["notes"] * bool(compare.list_unshared_stops(project, meeting, target))
     if moves:
         cause = f"{parcel.branch} has moved both here and in the sent work, so nothing is changed"
         raise Refusal(

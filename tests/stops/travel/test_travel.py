@@ -349,3 +349,17 @@ def test_a_commit_is_not_dropped_for_one_with_the_same_message(repo, remote, tmp
     assert desktop.sessionloop("take").exit_code == 1 and desktop.git("rev-parse", "HEAD") == own
     desktop.ok("take", "--merge")
     assert desktop.read("lib.py") == f"first = 1\n{LINES}last = 1\n"
+
+
+@pytest.mark.parametrize("steps", [["add -A"], ["add -A", "commit -qm Notes", "push -q origin feature"]])
+def test_a_stop_of_ones_own_is_a_move_wherever_git_has_it(repo, remote, tmp_path, steps):
+    laptop, desktop = set_up(repo, remote, tmp_path, "team")
+    laptop.ok("wrap", "--next", "Begin", "--send")
+    desktop.ok("take")
+    laptop.ok("checkpoint", "--then", "Mine")
+    for step in steps:
+        laptop.git(*step.split())
+    desktop.ok("checkpoint", "--then", "Theirs", "--send")
+    assert laptop.sessionloop("take").exit_code == 1
+    laptop.ok("take", "--merge")
+    assert sorted(laptop.json("catchup")["next"]) == ["Begin", "Mine", "Theirs"]
