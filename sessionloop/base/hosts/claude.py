@@ -135,6 +135,7 @@ class _Reader:
             if not arguments.get("run_in_background"):
                 self._open_commands.add(call.get("id"), command)
             yield from emit_text("command", command)
+            yield from emit_text("command_untold", arguments.get("run_in_background") and command)
         elif name in _EDIT_TOOLS:
             self._open_edits.add(
                 call.get("id"), as_text(arguments.get("file_path") or arguments.get("notebook_path"))
@@ -163,7 +164,9 @@ class _Reader:
         command = self._open_commands.pop(call_id)
         edited = self._open_edits.pop(call_id)
         output = extract_text(result.get("content"))
-        if not as_record(record.get("toolUseResult")).get("backgroundTaskId"):
+        if as_record(record.get("toolUseResult")).get("backgroundTaskId"):
+            yield from emit_text("command_untold", command)
+        else:
             yield from emit_end(command, _find_exit_code(output) if result.get("is_error") else 0, output)
         if not result.get("is_error"):
             yield from emit_text("file", edited)

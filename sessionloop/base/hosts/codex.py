@@ -26,6 +26,8 @@ _FAILED_STATUSES = ("failed", "declined")
 _EXIT_CODE = r"(?:exited with code|Exit code:|\"exit_code\":) *(-?\d{1,9})"
 # A slow command is left running. Its result is then the output of a later call, which names this session.
 _STILL_RUNNING = r"Process running with session ID (\d+)"
+_SCRIPT_COMMAND = r'[{,]\s*"?cmd"?\s*:\s*("(?:[^"\\]|\\.)*+")'
+_SCRIPT_RESULT = r'(?m)^\{"chunk_id":.*'
 _SUBAGENT_STARTED = r'\{\s*"agent_id":\s*"([\w-]+)"'
 _PATCH_APPLIED = "Success. Updated the following files"
 # What the tools that read or change a goal answer.
@@ -54,7 +56,10 @@ class _Reader:
         self._command_awaiting_item = ""
         self._open_commands = OpenCalls()
         self._open_patches = OpenCalls()
+        self._open_scripts = OpenCalls()
         self._goal = ("", "")
+        # Whether the rollout has a record for each command's end, a script's too.
+        self._records_commands = False
 
     def read_record(self, record: Record) -> Iterator[Event]:
         payload = as_record(record.get("payload"))
@@ -106,6 +111,7 @@ class _Reader:
                 yield from _read_changes(item)
 
     def _read_command_item(self, item: Record) -> Iterator[Event]:
+        self._records_commands = True
         command = _format_command(item.get("command"))
         # A command that was recorded as a call is recorded again as an item, and counts once.
         if command == self._command_awaiting_item:
@@ -126,6 +132,7 @@ class _Reader:
                 yield from self._read_tool_output(payload)
             # These two also record what a script does inside the `exec` tool.
             case "exec_command_end":
+                self._records_commands = True
                 yield from _read_command_end(payload)
             case "patch_apply_end" if payload.get("success") is True:
                 yield from _read_changes(payload)
@@ -141,6 +148,8 @@ class _Reader:
             self._open_commands.add(call.get("call_id"), command)
             self._command_awaiting_item = command
             yield Event("command", command)
+        elif call.get("name") == "exec":
+            self._open_scripts.add(call.get("call_id"), as_text(call.get("input")))
         elif "session_id" in arguments:
             running_command = self._open_commands.pop(f"session {arguments['session_id']}")
             self._open_commands.add(call.get("call_id"), running_command)
@@ -154,6 +163,8 @@ class _Reader:
         command = self._open_commands.pop(payload.get("call_id"))
         for path in self._open_patches.pop(payload.get("call_id")).split("\n") * (_PATCH_APPLIED in output):
             yield from emit_text("file", path)
+        if script := self._open_scripts.pop(payload.get("call_id")):
+            yield from _read_script(script, output) if not self._records_commands else ()
         if started := re.match(_SUBAGENT_STARTED, output):
             yield Event("subagent", started[1])
         if running := re.search(_STILL_RUNNING, output):
@@ -162,6 +173,22 @@ class _Reader:
         # The host's own line comes before whatever the command printed.
         if stated := re.search(_EXIT_CODE, output):
             yield from emit_end(command, int(stated[1]), output.rpartition("Output:")[2])
+
+
+def _read_script(script: str, output: str) -> Iterator[Event]:
+    """An exit code is known only if a script of the `exec` tool runs one command, and prints its whole result."""
+    commands = [
+        parse_record(b'{"": %s}' % word.encode(errors="replace")).get("")
+        for word in re.findall(_SCRIPT_COMMAND, script)
+    ]
+    printed = re.search(_SCRIPT_RESULT, output)
+    result = parse_record(printed[0].encode(errors="replace")) if printed and len(commands) == 1 else {}
+    for command in commands:
+        yield from emit_text("command", command)
+        if "exit_code" in result:
+            yield from emit_end(command, result["exit_code"], result.get("output"))
+        else:
+            yield from emit_text("command_untold", command)
 
 
 def _read_command_end(end: Record) -> Iterator[Event]:

@@ -97,6 +97,9 @@ class TranscriptSummary:
             case "command_ended":
                 note_run(self.runs, text, event.code)
                 self.failures = note_ending(self.failures, text, event.code, event.output)
+            case "command_untold":
+                # It may have succeeded, so no earlier failure can be said to stand.
+                self.failures = note_ending(self.failures, text, 0, "")
             case "tasks":
                 self.tasks = list(event.tasks)
 

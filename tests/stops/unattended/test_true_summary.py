@@ -175,6 +175,25 @@ def test_a_command_that_was_stopped_or_never_began_did_not_fail(tmp_path, code, 
     assert talk.summarize(tmp_path, talk.jsonl(ASK, *run("python serve.py", code, output))).failures == []
 
 
+def test_a_failure_does_not_stand_after_a_run_whose_end_is_not_known(tmp_path):
+    again = talk.tool_use("Bash", {"command": "pytest", "run_in_background": True})
+    assert talk.summarize(tmp_path, talk.jsonl(ASK, *run("pytest", 1), again)).failures == []
+
+
+def test_a_script_of_codex_tells_an_exit_code_only_by_printing_the_whole_result(tmp_path):
+    def script(command, printed):
+        code = f'const r = await tools.exec_command({{cmd: "{command}", workdir: "/p"}}); text(r)'
+        output = [{"text": "Script completed\nOutput:\n"}, {"text": printed}]
+        return [
+            talk.codex_record("response_item", type="custom_tool_call", name="exec", call_id="c", input=code),
+            talk.codex_record("response_item", type="custom_tool_call_output", call_id="c", output=output),
+        ]
+
+    failed = '{"chunk_id":"7c","exit_code":1,"output":"no"}'
+    records = [*script("./migrate", failed), *script("make", failed), *script("make", "Exit code: 2")]
+    assert [one.command for one in talk.summarize(tmp_path, talk.jsonl(*records)).failures] == ["./migrate"]
+
+
 def test_the_warning_has_the_command_and_its_last_words_and_no_secret(tell):
     token = fake_github_token()
     slip = [talk.tool_use("Edit", {"file_path": "a.py"}), talk.tool_result("Edit", "Not read yet", is_error=True)]

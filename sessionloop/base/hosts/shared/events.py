@@ -21,6 +21,7 @@ EventKind = Literal[
     "file",  # The agent changed the file at `text`, and the tool reported success.
     "command",  # The agent started the shell command `text`.
     "command_ended",  # The shell command `text` ended with `output` and the exit `code`: None if refused or killed.
+    "command_untold",  # The shell command `text` ran, and the transcript does not have its exit code.
     "subagent",  # The agent started the conversation with the id `text`, which has a transcript of its own.
     "tasks",  # The agent's whole task list is now `tasks`.
     "tokens",  # This many more `tokens` were spent.

@@ -60,8 +60,10 @@ def _has_wrapped_since(project: Project, call: HookCall, achievement: Event) -> 
         return False
     if not achievement.time:
         return activity.read_wrap_mtime(project) > project.locate_typed(call.transcript).stat().st_mtime
-    # A wrap's time is in whole seconds. A time that cannot be read is 0.
-    achieved_at = int(clock.to_seconds(achievement.time))
+    # A time that cannot be read is 0. A wrap's is in whole seconds, and its file's time is finer.
+    achieved_at = clock.to_seconds(achievement.time)
+    if int(achieved_at) == wrapped_at:
+        return achieved_at <= activity.read_wrap_mtime(project)
     return 0 < achieved_at <= wrapped_at
 
 
