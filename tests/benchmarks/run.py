@@ -471,6 +471,13 @@ def records(scratch):
     print(f"| pre-push hook, a 200 MB file | {took:.0f} | | {peak:.0f} | 100 MB: {verdict} |")
 
 
+def folders(scratch):
+    repo = in_use(scratch, "folder", 100, 50)
+    repos.fill_record_folder(repo, 2000)
+    Run(repo, "sessionloop wrap -m Began --next Continue --commit").once()
+    row("`catchup`, 2,000 decisions in a file each", Run(repo, "sessionloop catchup"), 25, rounds=11)
+
+
 def timeline(scratch):
     repo = repos.make(scratch / "timeline", 1000, 5000)
     repos.fill_timeline(repo, wraps=9000, decisions=1000)
@@ -546,6 +553,7 @@ if __name__ == "__main__":
             peers,
             large,
             records,
+            folders,
             timeline,
             deploys,
             profile,

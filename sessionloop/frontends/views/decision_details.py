@@ -10,6 +10,7 @@ from sessionloop.frontends.views.excerpts import list_excerpts
 from sessionloop.frontends.views.reply import Reply
 from sessionloop.records.ledger.decision import Decision
 from sessionloop.records.ledger.query import DecisionListing
+from sessionloop.records.ledger.record_names import get_folder
 from sessionloop.reports.timeline.chains import Chains, OneDecision
 from sessionloop.reports.timeline.entry import describe_decision as describe_as_entry
 from sessionloop.reports.timeline.entry import unescape_lines
@@ -26,9 +27,15 @@ def render_decisions(listing: DecisionListing, search: str) -> Reply:
         texts = (unescape_lines(decision.text) for decision in listing.decisions)
         excerpts = list_excerpts(list(zip(lines, texts, strict=True)), terms)
         lines = [join_lines(line, *map(indent, pieces)) for line, pieces in zip(lines, excerpts, strict=True)]
-    summary = f"{listing.ledger}: {text.count(len(rows), 'decision')}{describe_heading(listing.heading)}"
-    if terms and not rows:
-        summary += f" of {len(listing.names.decisions)} with those words"
+    by_place: dict[str, list[str]] = {}
+    for decision, line in zip(listing.decisions, lines, strict=False):
+        is_main = decision.is_pending or decision.path == listing.ledger
+        by_place.setdefault(listing.ledger if is_main else get_folder(decision.path), []).append(indent(line))
+    message = []
+    for place, found in (by_place or {listing.ledger: []}).items():
+        heading = describe_heading(listing.heading if place == listing.ledger else "")
+        total = f" of {len(listing.names.decisions)} with those words" if terms and not rows else ""
+        message += [f"{place}: {text.count(len(found), 'decision')}{heading}{total}", *found]
     decisions = [details_to_json(chains, decision) for decision in listing.decisions]
     data = {
         "ledger": listing.ledger,
@@ -36,7 +43,7 @@ def render_decisions(listing: DecisionListing, search: str) -> Reply:
         "heading": listing.heading or None,
         "unexplained": listing.unexplained,
     }
-    return Reply(join_lines(summary, *map(indent, lines)), data, found=terms)
+    return Reply(join_lines(*message), data, found=terms)
 
 
 def render_one_decision(result: OneDecision) -> Reply:

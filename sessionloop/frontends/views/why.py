@@ -3,6 +3,7 @@
 from typing import Any
 
 from sessionloop.base.core import text
+from sessionloop.base.core.advice import show_command
 from sessionloop.frontends.views.columns import indent, join_lines, join_paragraphs, render_section
 from sessionloop.frontends.views.decision_details import details_to_json
 from sessionloop.frontends.views.log import entry_to_json
@@ -19,6 +20,8 @@ from sessionloop.reports.timeline.why import Explanation, WrapOnPath
 
 _MOST_COMMITS_OF_A_WRAP = 3
 _MOST_OTHER_COMMITS = 5
+_LONGEST_NOTE = 400
+_MOST_REJECTED = 5
 
 
 def render_why(answer: Explanation, *, as_json: bool) -> Reply:
@@ -33,10 +36,11 @@ def render_why(answer: Explanation, *, as_json: bool) -> Reply:
         title += f", since renamed to {quoting.quote(answer.later_name)}"
     message = join_paragraphs(
         title,
-        _render_decisions("Governed by", chains, answer.governing) or "No decision governs it.",
-        _render_decisions("Mentioned in", chains, answer.mentioning),
+        render_section("Governed by", (_render_decision(chains, decision) for decision in answer.governing))
+        or "No decision governs it.",
         render_section("Dead ends", (_render_dead_end(answer, dead_end) for dead_end in answer.dead_ends)),
         render_section("Wraps that changed it", map(_render_wrap, answer.wraps)) or "No wrap has changed it.",
+        render_section("Mentioned in", (_render_title(chains, decision) for decision in answer.mentioning)),
         render_section(
             "Commits without a wrap", map(_describe_other_commit, answer.other_commits), _MOST_OTHER_COMMITS
         ),
@@ -65,17 +69,23 @@ def _list_former_places(answer: Explanation) -> list[str]:
     return [quoting.quote(name) for name in names]
 
 
-def _render_decisions(title: str, chains: Chains, decisions: list[Decision]) -> str:
-    return render_section(title, (_render_decision(chains, decision) for decision in decisions))
-
-
 def _render_decision(chains: Chains, decision: Decision) -> str:
-    notes = [("context", decision.context), ("decision", decision.decision)]
+    """Of a long record only the start of each part, so that the next one's answer is in sight."""
+    notes = [("decision", decision.decision), ("context", decision.context)]
     notes += [("rejected", alternative) for alternative in decision.rejected]
-    notes += [("supersedes", f"{chains.names.choose_name(old)} {old.title}") for old in chains.trace_back(decision)]
+    shown = [
+        (label, text.shorten(note, _LONGEST_NOTE) if len(note) > _LONGEST_NOTE else note) for label, note in notes
+    ]
+    del shown[2 + _MOST_REJECTED :]
+    if shown != notes:
+        shown.append(("whole", show_command("sessionloop decisions", chains.names.choose_name(decision))))
+    shown += [("supersedes", f"{chains.names.choose_name(old)} {old.title}") for old in chains.trace_back(decision)]
+    return join_lines(_render_title(chains, decision), *(_render_note(label, note) for label, note in shown))
+
+
+def _render_title(chains: Chains, decision: Decision) -> str:
     author = shorten_author(get_decider(decision))
-    title = "  ".join(filter(None, [chains.names.choose_name(decision), decision.date, author, decision.title]))
-    return join_lines(title, *(_render_note(label, note) for label, note in notes))
+    return "  ".join(filter(None, [chains.names.choose_name(decision), decision.date, author, decision.title]))
 
 
 def _render_dead_end(answer: Explanation, dead_end: DeadEnd) -> str:

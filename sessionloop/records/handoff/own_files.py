@@ -123,12 +123,12 @@ def build_work_pathspecs(project: Project) -> list[str]:
     """What git needs to tell the user's files from ours, as `is_own_file` does."""
     journal, ledger = _locate_records(project)
     ours = [f":(exclude,icase,literal){HANDOFF_NAME}", ":(exclude).sessionloop/", f":(exclude,literal){journal}"]
-    if not project.is_folder(ledger):
-        return [".", *ours, f":(exclude,literal){ledger}"]
     from sessionloop.records.ledger import discovery
 
     for folder in discovery.list_folders(project, ledger):
-        if folder == ".":
+        if not project.is_folder(folder):
+            ours.append(f":(exclude,literal){folder}")
+        elif folder == ".":
             records = [name for name in project.list_names(".") if discovery.is_in_folder(project, ledger, name)]
             ours += [f":(exclude,literal){name}" for name in records]
         else:

@@ -10,9 +10,11 @@ from sessionloop.base.formats import dates, escaping
 from sessionloop.base.formats.textfile import is_markdown
 from sessionloop.base.secrets.sanitize import sanitize
 from sessionloop.records.ledger import discovery, likeness
+from sessionloop.records.ledger.cached import read_content
 from sessionloop.records.ledger.decision import REVERSIBILITIES, Decision, DecisionStatus
 from sessionloop.records.ledger.protocol import Addition, Ledger
 from sessionloop.records.ledger.query import add_pending
+from sessionloop.records.ledger.record_names import get_folder
 from sessionloop.records.ledger.references import DecisionIndex, mark_superseded
 from sessionloop.records.ledger.unexplained import report_outer_indexes, report_unexplained
 from sessionloop.records.ledger.upkeep import list_rivalries
@@ -69,8 +71,13 @@ def decide(
     refuse_during_operation(project.repo)
     new = _make_decision(project, request)
     with project.lock():
-        ledger = discovery.read_ledger(project)
-        index = DecisionIndex(mark_superseded(add_pending(project, ledger.decisions)))
+        ledger = discovery.read_ledger(project, discovery.choose_destination(project))
+        whole = (
+            read_content(project)
+            if discovery.list_folders(project, discovery.locate_ledger(project))[1:]
+            else ledger
+        )
+        index = DecisionIndex(mark_superseded(add_pending(project, whole.decisions)))
         superseded = tuple(_find_named(index, name, ledger.path) for name in new.supersedes)
         _approve_check(project, new.check)
         result = DecideResult(
@@ -81,13 +88,16 @@ def decide(
             heading=ledger.heading,
             unexplained=report_unexplained(project, ledger),
         )
-        if same := likeness.find_repeated(index, new, superseded):
+        if (same := likeness.find_repeated(index, new, superseded)) and _is_in(ledger, same):
             return result._replace(path=same.path, id=same.shown_id, title=same.title, is_repeat=True)
         others = [
-            old for old in list_vanished() if text.comparison_key(old.title) != text.comparison_key(new.title)
+            old
+            for old in list_vanished()
+            if text.comparison_key(old.title) != text.comparison_key(new.title)
+            and (whole is ledger or _is_in(ledger, old))
         ]
-        is_new = not (project.exists(ledger.path) or index.decisions or _goes_to_pending(project, ledger.path))
-        new = new._replace(supersedes=tuple(render_reference(index, old, ledger.destination) for old in superseded))
+        is_new = not (project.exists(ledger.path) or _goes_to_pending(project, ledger.path))
+        new = new._replace(supersedes=tuple(render_reference(index, old, ledger.path) for old in superseded))
         addition = _write_entry(project, ledger, new, others)
     _warn_of_earlier_successors(project, index, new._replace(id=addition.id), superseded)
     similar = likeness.find_similar([old for old in index.decisions if old not in superseded], new)
@@ -96,6 +106,11 @@ def decide(
     return result._replace(
         path=addition.path, id=addition.id, superseded=superseded, similar=similar, is_new_ledger=is_new
     )
+
+
+def _is_in(ledger: Ledger, decision: Decision) -> bool:
+    """Two packages may well decide the same."""
+    return decision.is_pending or ledger.path in (decision.path, get_folder(decision.path))
 
 
 def _make_decision(project: Project, request: DecideRequest) -> Decision:
@@ -142,6 +157,7 @@ def _validate_input(project: Project, given: Decision) -> None:
 def _find_named(index: DecisionIndex, name: str, ledger_path: str) -> Decision:
     """The one entry that a `--supersedes` value means."""
     meanings = index.look_up(name) or _look_up_title(index, name) or _look_up_number(index, name)
+    meanings = [one for one in meanings if get_folder(one.path) == ledger_path] or meanings
     if not meanings:
         raise BadInput(f"{ledger_path} has no decision {name}", "`sessionloop decisions` lists them")
     if len(meanings) > 1:
@@ -222,7 +238,9 @@ def render_reference(index: DecisionIndex, old: Decision, destination: str) -> s
     """How the new entry names one that it supersedes. `references.py` reads this back."""
     is_record_in_folder = old.path != destination and not old.is_pending
     if is_record_in_folder and is_markdown(old.path):
-        return f"[{index.choose_name(old)}]({posixpath.relpath(f'/{old.path}', f'/{destination}')})"
+        start = get_folder(destination) if is_markdown(destination) else destination
+        name = index.choose_name(old, start)
+        return f"[{name}]({posixpath.relpath(f'/{old.path}', f'/{start}')})"
     if old.id:
         return index.choose_name(old)
     # A hash alone tells a reader nothing, so the title follows it.
@@ -234,7 +252,7 @@ def _read_other_branches(project: Project, path: str) -> list[Decision]:
     history = project.history
 
     def identify_version(commit: str) -> frozenset[tuple[str, str]]:
-        return frozenset(discovery.list_blobs_at(project, commit, path).items())
+        return frozenset(discovery.list_blobs_at(project, commit, path, with_packages=False).items())
 
     # Each version of the ledger is read once. There is no need to read an empty one, or HEAD's own.
     seen: set[frozenset[tuple[str, str]]] = {frozenset()}

@@ -38,12 +38,11 @@ class LedgerContent(Protocol):
 
 
 class Ledger(LedgerContent, Protocol):
-    """`destination` is the file or folder that a new entry goes to: `path`, or else a package's folder."""
-
-    destination: str
-
     def plan_addition(self, decision: Decision, elsewhere: list[Decision]) -> Addition:
         """The write that adds `decision`, with an id that no decision here or `elsewhere` has."""
+
+    def plan_additions(self, decisions: Sequence[Decision], elsewhere: list[Decision]) -> list[Addition]:
+        """The same for several, oldest first. Of those that go to one file, only the last has `data`."""
 
     def plan_index_rows(self, added: Sequence[Decision]) -> Iterable[Addition]:
         """The writes that add these entries to the indexes that are files of their own."""

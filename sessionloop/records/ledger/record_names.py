@@ -20,6 +20,11 @@ _LANGUAGE_SUFFIX = (
     r"(?i)\.(?:ar|bg|ca|cs|da|de|el|en|es|fa|fi|fr|he|hi|hu|id|it|ja|ko|nb|nl|no|pl|pt|ro|ru|sk|sv|th|tr|uk|vi|zh)"
     r"(?:[-_][a-z]{2,4})?$"
 )
+_FOREIGN_FOLDER = (
+    r"(?i)(?:^|/)[._]*(?:sessionloop|node_modules|vendor(?:ed)?|third[-_]?party|external|deps|site-packages"
+    r"|tests?|testing|test[-_]?data|e2e|fixtures?|snapshots?|examples?|samples?|demos?|templates?"
+    r"|[\w-]*-(?:tests?|examples?|fixtures?)|archived?)(?:\.d)?_*(?:/|$)"
+)
 
 
 class RecordName(NamedTuple):
@@ -49,6 +54,11 @@ def get_language_suffix(path: str) -> str:
 
 def get_folder(path: str) -> str:
     return path.rpartition("/")[0] or "."
+
+
+def is_foreign_folder(folder: str) -> bool:
+    """Whether it has other people's files, made-up ones, or old ones."""
+    return bool(re.search(_FOREIGN_FOLDER, folder))
 
 
 def is_reserved(stem: str) -> bool:

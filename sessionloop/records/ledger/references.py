@@ -1,12 +1,13 @@
 """How entries name each other, and what that does to their status."""
 
+import posixpath
 import re
 from collections import defaultdict
 from functools import cached_property
 
 from sessionloop.base.core import text
 from sessionloop.records.ledger.decision import Decision, DecisionStatus
-from sessionloop.records.ledger.record_names import is_document, parse_name
+from sessionloop.records.ledger.record_names import get_folder, is_document, parse_name
 
 # One item of a list such as "ADR-1, [ADR 2](0002-elm.md) and @3f9c2ab (Ash)".
 _REFERENCE = (
@@ -39,42 +40,48 @@ class DecisionIndex:
             if decision.id:
                 self._by_id[_normalize_id(decision.id)].append(decision)
 
-    def look_up(self, name: str) -> list[Decision]:
-        """The entries that an id, an `ID@hash`, an `@hash` or a file name can mean."""
+    def look_up(self, name: str, folder: str = "") -> list[Decision]:
+        """The entries that an id, an `ID@hash`, an `@hash` or a file's name can mean, in a record of `folder`."""
         id, _, hash = name.strip().partition("@")
         if hash:
-            return self._look_up_hash(id, hash)
-        if is_document(name):
-            return self._by_file_name.get(name.rpartition("/")[2], [])
-        return self._look_up_id(id)
+            meanings = self._look_up_hash(id, hash)
+        elif is_document(name):
+            meanings = self._by_file_name.get(name.rpartition("/")[2], [])
+            path = posixpath.normpath(posixpath.join(folder, name))
+            meanings = [one for one in meanings if one.path in (path, name)] or meanings
+        else:
+            meanings = self._look_up_id(id)
+        return [one for one in meanings if get_folder(one.path) == folder] or meanings
 
-    def choose_name(self, decision: Decision) -> str:
-        """The shortest name that means only this entry."""
+    def choose_name(self, decision: Decision, folder: str = "") -> str:
+        """The shortest name that means only this entry, in a record of `folder`."""
         if decision.id and len(self._by_id[_normalize_id(decision.id)]) > 1:
-            return f"{decision.id}@{decision.hash}"
+            is_alone = [one.path for one in self.look_up(decision.id, folder)] == [decision.path]
+            return decision.id if is_alone else f"{decision.id}@{decision.hash}"
         return decision.name
 
     def describe_duplicates(self) -> list[str]:
-        """A warning for each id that several entries carry."""
+        """A warning for each id that several entries carry. Each package has its own numbers."""
         warnings = []
-        for sharing in self._by_id.values():
-            if len(sharing) > 1:
-                names = text.join_first([self.choose_name(decision) for decision in sharing])
-                warnings.append(f"{sharing[0].id} is the id of {len(sharing)} decisions; name one as {names}")
+        for same_id in (sharing for sharing in self._by_id.values() if len(sharing) > 1):
+            for folder in dict.fromkeys(get_folder(one.path) for one in same_id):
+                if len(sharing := [one for one in same_id if get_folder(one.path) == folder]) > 1:
+                    names = text.join_first([self.choose_name(decision) for decision in sharing])
+                    warnings.append(f"{sharing[0].id} is the id of {len(sharing)} decisions; name one as {names}")
         return warnings
 
     def list_superseded(self, decision: Decision) -> list[Decision]:
         """The other entries that this one says it supersedes."""
         superseded = []
         for claim in decision.supersedes:
-            superseded += self._read_claim(claim[:_LONGEST_CLAIM])
+            superseded += self._read_claim(claim[:_LONGEST_CLAIM], get_folder(decision.path))
         return [old for old in superseded if old is not decision]
 
     def list_in_status(self, decision: Decision) -> list[Decision]:
         """The other entries that this one's status names."""
         named = []
         for link, id in re.findall(_NAME_IN_STATUS, decision.status_text[:_LONGEST_CLAIM]):
-            named += self.look_up(link or id)[:1]
+            named += self.look_up(link or id, get_folder(decision.path))[:1]
         return [other for other in named if other is not decision]
 
     def knows_all_superseded(self, decision: Decision) -> bool:
@@ -88,22 +95,22 @@ class DecisionIndex:
                 return False
         return True
 
-    def _read_claim(self, claim: str) -> list[Decision]:
+    def _read_claim(self, claim: str, folder: str) -> list[Decision]:
         """The entries named at the start of a claim, as in "ADR-1, ADR-2 and ADR-4, because..."."""
         named = []
         while reference := re.match(_REFERENCE, claim):
             claim = claim[reference.end() :]
-            meanings = self._look_up_reference(reference)
+            meanings = self._look_up_reference(reference, folder)
             if meanings and not claim.startswith(_ONLY_IN_PART):
                 # Of two entries with one id, a bare id means the older: it was alone when it was named.
                 named.append(meanings[0])
         return named
 
-    def _look_up_reference(self, reference: re.Match[str]) -> list[Decision]:
+    def _look_up_reference(self, reference: re.Match[str], folder: str = "") -> list[Decision]:
         """A link's target says more than its text."""
-        if reference["link"] and (linked := self.look_up(reference["link"])):
+        if reference["link"] and (linked := self.look_up(reference["link"], folder)):
             return linked
-        return self.look_up(reference["name"])
+        return self.look_up(reference["name"], folder)
 
     def _look_up_id(self, id: str) -> list[Decision]:
         # In a folder the ids are bare numbers, and people still call them ADR-7.
@@ -128,7 +135,11 @@ class DecisionIndex:
 
     @cached_property
     def _by_file_name(self) -> dict[str, list[Decision]]:
-        return {old.file_name: [old] for old in self.decisions if "/" in old.path or parse_name(old.path)}
+        by_path = {old.path: old for old in self.decisions if "/" in old.path or parse_name(old.path)}
+        by_name = defaultdict(list)
+        for old in by_path.values():
+            by_name[old.file_name].append(old)
+        return by_name
 
 
 def mark_superseded(decisions: list[Decision]) -> list[Decision]:

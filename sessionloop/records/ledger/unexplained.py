@@ -5,6 +5,7 @@ import re
 from sessionloop.base.core import text
 from sessionloop.base.formats.textfile import TextFile
 from sessionloop.records.ledger import discovery, record_names
+from sessionloop.records.ledger.discovery import by_words
 from sessionloop.records.ledger.protocol import LedgerContent
 from sessionloop.repo.project.project import Project
 
@@ -19,6 +20,8 @@ def report_unexplained(project: Project, ledger: LedgerContent) -> tuple[str, ..
     notes = ledger.unexplained
     if others := _list_other_ledgers(project, ledger):
         notes += (f"the records in {text.join_first(others)} were not read; the `ledger` setting picks the ledger",)
+    if project.config.ledger and (folder := discovery.find_indexed_folder(project, ledger.path)):
+        notes += (f"{ledger.path} only lists the records in {folder}; set `ledger` to that folder",)
     for note in notes:
         project.warn(note)
     return notes
@@ -35,19 +38,23 @@ def report_outer_indexes(project: Project, ledger: LedgerContent, added: str) ->
             with project.best_effort():
                 content = (project.read(path) or TextFile()).text
                 count = sum(name in content for name in names)
-                if count > 2 and count * 3 > len(names) * 2:
+                if (count > 2 or f"{ledger.path.rpartition('/')[2]}/" in content) and count * 3 > len(names) * 2:
                     project.warn(f"{path} names most records; add the new one by hand")
 
 
 def _list_other_ledgers(project: Project, ledger: LedgerContent) -> list[str]:
     """Whoever has set `ledger` to one with entries has chosen, and is told only of the folders inside it."""
-    read = discovery.list_folders(project, ledger.path)
+    read = discovery.list_folders(project, discovery.locate_ledger(project))
     others = [folder for folder in discovery.find_folders_by_shape(project) if folder not in read]
     if project.config.ledger and ledger.decisions:
         return [folder for folder in others if ledger.path == "." or folder.startswith(f"{ledger.path}/")]
     others = [folder for folder in others if not _is_spelled_out(project, folder, ledger)]
-    usual = discovery.find_usual_places(project, discovery.SURE_PLACES)
-    with_entries = [path for path in usual if path not in read and _has_entries(project, path)]
+    usual = [
+        *discovery.find_usual_places(project, discovery.SURE_PLACES),
+        *by_words.list_named(project, plainly=False),
+    ]
+    usual = [path for path in usual if discovery.find_indexed_folder(project, path) not in read]
+    with_entries = [path for path in usual if path not in read and discovery.has_entries(project, path)]
     with_entries = [path for path in with_entries if not _is_spelled_out(project, path, ledger)]
     return list(dict.fromkeys(with_entries + others))
 
@@ -59,9 +66,3 @@ def _is_spelled_out(project: Project, folder: str, ledger: LedgerContent) -> boo
     numbers = {re.sub(r"^\D*0*", "", old.id or "") for old in ledger.decisions}
     records = filter(None, map(record_names.parse_name, project.list_names(folder)))
     return all(record.number.lstrip("0") in numbers - {""} for record in records)
-
-
-def _has_entries(project: Project, path: str) -> bool:
-    with project.best_effort():
-        return bool(discovery.read_ledger(project, path).decisions)
-    return False

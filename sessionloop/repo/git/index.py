@@ -70,6 +70,15 @@ def list_skipped(repo: Repo, until: bytes = b"\xff") -> list[SkippedEntry]:
         ) from error
 
 
+def read_spelled_out(repo: Repo) -> bytes | None:
+    """The index's bytes, in which to search for a path. None if its paths are compressed, or are in other parts."""
+    try:
+        data = (repo.git_dir / "index").read_bytes()
+    except OSError:
+        return b""
+    return None if data[4:8] == b"\0\0\0\4" or is_split(repo) else data
+
+
 def is_split(repo: Repo) -> bool:
     return bool(_list_shared_parts(repo))
 

@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property, wraps
 from pathlib import Path
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 # With more branches to compare than this, a command calls `expect_long_reading`.
 FEW_BRANCHES = 10
+_LARGEST_PLAIN_FILE = 100_000
 _PRETTIER_CONFIG = ".sessionloop/.prettierrc"
 
 
@@ -299,6 +300,18 @@ class Project:
         if data is None:
             return self.read_hidden(relative, limit)
         return data
+
+    def read_plain_files(self, folder: str, names: Collection[str]) -> dict[str, bytes]:
+        """Of these files in one folder, those that need none of the care of `read_bytes`. It is far quicker."""
+        found = {}
+        if self.base is self and self.contains_path(folder) and not self.private.find(folder):
+            with suppress(OSError), os.scandir(self.root / folder) as entries:
+                for entry in entries:
+                    if entry.name in names and entry.is_file(follow_symlinks=False):
+                        with open(entry.path, "rb", buffering=0) as file:
+                            if len(data := file.read(_LARGEST_PLAIN_FILE)) < _LARGEST_PLAIN_FILE:
+                                found[entry.name] = data
+        return found
 
     def read_hidden(self, relative: str, limit: int = files.RECORD_LIMIT) -> bytes | None:
         """The content of a file that is not on disk, if that is because of a sparse checkout."""

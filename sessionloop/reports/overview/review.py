@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from sessionloop.records.handoff.model import Handoff
-from sessionloop.records.ledger import discovery
+from sessionloop.records.ledger.cached import read_content
 from sessionloop.records.ledger.decision import Decision
 from sessionloop.records.ledger.query import read_decisions, select_touched
 from sessionloop.repo.git import refs
@@ -85,6 +85,6 @@ def _select_recorded(project: Project, decisions: list[Decision], result: GateRe
         base = result.commits.base
     if base is None or not in_changed_files:
         return tuple(in_changed_files)
-    earlier = discovery.read_ledger(CommitView(project, base)).decisions
+    earlier = read_content(CommitView(project, base)).decisions
     hashes = {decision.hash for decision in earlier}
     return tuple(decision for decision in in_changed_files if decision.hash not in hashes)

@@ -131,12 +131,16 @@ def plan_index_rows(project: Project) -> list[Addition]:
 
     For the landed records. An index may leave out the superseded and the rejected on purpose.
     """
-    path = discovery.locate_ledger(project)
-    if project.layout is not Layout.TEAM or not discovery.is_folder(project, path):
-        return []
+    parts = (
+        discovery.list_folders(project, discovery.locate_ledger(project)) if project.layout is Layout.TEAM else []
+    )
+    return [rows for path in parts if discovery.is_folder(project, path) for rows in _plan_rows_of(project, path)]
+
+
+def _plan_rows_of(project: Project, path: str) -> list[Addition]:
     landed: set[str] = set()
     for head in list_trunk_heads(project):
-        landed.update(discovery.list_blobs_at(project, head, path))
+        landed.update(discovery.list_blobs_at(project, head, path, with_packages=False))
     ledger = discovery.read_ledger(project, path)
     in_force = (DecisionStatus.ACTIVE, DecisionStatus.PROPOSED)
     wanted = [old for old in mark_superseded(ledger.decisions) if old.path in landed and old.status in in_force]

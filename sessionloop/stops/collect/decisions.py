@@ -6,7 +6,6 @@ from sessionloop.records.ledger import discovery
 from sessionloop.records.ledger.decide import list_taken_elsewhere, render_reference, write_addition
 from sessionloop.records.ledger.decision import Decision
 from sessionloop.records.ledger.pending_decisions import RecordedDecisions, parse_decision
-from sessionloop.records.ledger.protocol import Ledger
 from sessionloop.records.ledger.query import read_decisions
 from sessionloop.records.ledger.references import DecisionIndex
 from sessionloop.records.ledger.upkeep import list_rivalries
@@ -34,18 +33,24 @@ def number_decisions(project: Project, names: list[PendingName]) -> tuple[Number
     # If another branch has collected the same decisions, they get the same numbers here.
     hashes = {decision.hash for decision in pending}
     taken = [other for other in list_taken_elsewhere(project, ledger.path) if other.hash not in hashes]
-    numbered = []
+    new = []
     for decision in pending:
-        if recorded.find(decision):
-            continue
-        id = _add_to_ledger(project, ledger, decision, taken)
-        recorded.add(decision)
-        numbered.append(Numbered(decision.name, id, decision.title))
-        # A dry run leaves the ledger as it is, and must still count on.
-        taken.append(decision._replace(id=id))
-        ledger = discovery.read_ledger(project, ledger.path)
-    warn_of_rivals(project)
-    return tuple(numbered)
+        if not recorded.find(decision):
+            recorded.add(decision)
+            new.append(decision)
+    if not new:
+        return ()
+    additions = ledger.plan_additions(new, taken)
+    if any(decision.supersedes for decision in new):
+        # One may supersede another of them, whose id is known only now.
+        placed = [
+            one._replace(id=at.id, path=at.path, is_pending=False) for one, at in zip(new, additions, strict=True)
+        ]
+        index = DecisionIndex([*ledger.decisions, *placed])
+        additions = ledger.plan_additions([_name_superseded_by_id(index, one, ledger.path) for one in new], taken)
+    for addition in additions:
+        write_addition(project, addition)
+    return tuple(Numbered(one.name, at.id, one.title) for one, at in zip(new, additions, strict=True))
 
 
 def warn_of_rivals(project: Project) -> None:
@@ -54,18 +59,9 @@ def warn_of_rivals(project: Project) -> None:
         project.warn(rivalry.message)
 
 
-def _add_to_ledger(project: Project, ledger: Ledger, decision: Decision, taken: list[Decision]) -> str | None:
-    addition = ledger.plan_addition(_name_superseded_by_id(ledger, decision), taken)
-    write_addition(project, addition)
-    return addition.id
-
-
-def _name_superseded_by_id(ledger: Ledger, decision: Decision) -> Decision:
+def _name_superseded_by_id(index: DecisionIndex, decision: Decision, ledger: str) -> Decision:
     """If any of them is not in the ledger, the names stay as they were written."""
-    if not decision.supersedes:
+    if not decision.supersedes or not index.knows_all_superseded(decision):
         return decision
-    index = DecisionIndex(ledger.decisions)
-    if not index.knows_all_superseded(decision):
-        return decision
-    references = [render_reference(index, old, ledger.destination) for old in index.list_superseded(decision)]
+    references = [render_reference(index, old, ledger) for old in index.list_superseded(decision)]
     return decision._replace(supersedes=tuple(references))

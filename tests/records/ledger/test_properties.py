@@ -5,6 +5,7 @@ import random
 import pytest
 
 from sessionloop.base.formats.textfile import TextFile
+from sessionloop.records.ledger.decision import Decision
 from sessionloop.records.ledger.references import mark_superseded
 from sessionloop.records.ledger.styles.folder import Folder
 from sessionloop.records.ledger.styles.single_file import SingleFile
@@ -77,3 +78,28 @@ def test_a_record_in_a_folder_reads_back_as_one_more(name):
         [read_back] = [decision for decision in decisions if decision.id == added.id]
         assert read_back.check == new.check, new
         assert read_back.is_active, new
+
+
+DAYS = "# Log\n\n" + "".join(
+    f"## 2026-01-0{{{place}}}\n\n### D-{{{place}}}: Tree\n\nWhy: shade\n\n" for place in range(3)
+)
+INDEXED = "# Log\n\n" + "".join(f"- [D-{{{place}}}: Tree](#d-{{{place}}}-tree)\n" for place in range(3)) + "\n"
+INDEXED += "".join(f"## D-{{{place}}}: Tree\n\nWhy: shade\n\n" for place in range(3))
+
+
+@pytest.mark.parametrize("style", [*STYLES, DAYS, INDEXED, ""], ids=lambda style: style[:20])
+@pytest.mark.parametrize("numbers", [(1, 2, 3), (3, 2, 1)], ids=["oldest first", "newest first"])
+def test_several_at_once_are_as_one_by_one(style, numbers):
+    file = TextFile((render_style(style, numbers) if style in STYLES else style.format(*numbers)).encode())
+    days = ["2026-03-04", "2026-03-04", "2026-03-05"]
+    new = [
+        Decision(f"Use tabs {name}", date=day, context="Habit", author="A")
+        for name, day in zip("abc", days, strict=True)
+    ]
+    additions = SingleFile("D.md", file).plan_additions(new, [])
+    assert [bool(addition.data) for addition in additions] == [False, False, True]
+    for decision, addition in zip(new, additions, strict=True):
+        single = SingleFile("D.md", file).plan_addition(decision, [])
+        assert single.id == addition.id
+        file = TextFile(single.data)
+    assert TextFile(additions[-1].data).text == file.text

@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
@@ -73,6 +73,10 @@ class WatchedProject(Project):
     def read_bytes(self, relative: str, limit: int = files.RECORD_LIMIT) -> bytes | None:
         self.watch(self.locate(relative))
         return super().read_bytes(relative, limit)
+
+    def read_plain_files(self, folder: str, names: Collection[str]) -> dict[str, bytes]:
+        self.watch(*(self.root / folder / name for name in names))
+        return super().read_plain_files(folder, names)
 
     @contextmanager
     def best_effort(self) -> Iterator[None]:

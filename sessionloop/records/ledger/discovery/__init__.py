@@ -12,12 +12,12 @@ from sessionloop.base.core.errors import Failure
 from sessionloop.base.formats import globs
 from sessionloop.base.formats.textfile import TextFile
 from sessionloop.records.ledger import record_names
+from sessionloop.records.ledger.discovery import packages
 from sessionloop.repo.project.faults import FaultKind, NotFetched
 from sessionloop.repo.project.layout import PENDING_FOLDER
 from sessionloop.repo.project.project import Project, once_per_project
 
 if TYPE_CHECKING:
-    from sessionloop.records.ledger.discovery.packages import Package
     from sessionloop.records.ledger.protocol import Ledger
 
 DEFAULT = "DECISIONS.md"
@@ -30,7 +30,6 @@ _FIRST_PLACES = (DEFAULT, *_DOUBTFUL_PLACES, "ADR.md", "docs/adr")
 _LATER_PLACES = ("doc/adr", "docs/decisions", "adr", "docs/architecture/decisions", "docs/DECISIONS.md")
 SURE_PLACES = tuple(place for place in _FIRST_PLACES + _LATER_PLACES if place not in _DOUBTFUL_PLACES)
 
-_LOG4BRAINS_SETTINGS = ".log4brains.yml"
 _NEVER_A_LEDGER = (
     r"(?i)(readme|contributing|change(log|s)|agents?|claude|gemini|copilot|skill|next_session|updates)\b"
 )
@@ -71,36 +70,42 @@ def is_folder(project: Project, path: str) -> bool:
 
 
 def read_ledger(project: Project, path: str | None = None) -> "Ledger":
+    """One file or folder, by default the main ledger. `cached.read_content` also reads the packages' folders."""
     path = path or locate_ledger(project)
     with project.catch_fault(FaultKind.LEDGER, only=NotFetched):
         if is_folder(project, path):
-            return _read_folder(project, path)
+            return parse_folder(project, path, read_folder_files(project, path))
         return _open_single_file(path, project.read(path))
     return _open_single_file(path, None)
 
 
-def list_blobs_at(project: Project, commit: str, path: str) -> dict[str, str]:
+def list_blobs_at(project: Project, commit: str, path: str, *, with_packages: bool = True) -> dict[str, str]:
     """The blob of each of a ledger's files, by path. At the repo's root, only records count."""
     blobs: dict[str, str] = {}
-    for folder in list_folders(project, path):
+    for folder in list_folders(project, path) if with_packages else [path]:
         blobs |= project.history.list_blobs(commit, folder)
     return {name: id for name, id in blobs.items() if path != "." or record_names.parse_name(name)}
 
 
 def list_folders(project: Project, ledger: str) -> list[str]:
-    """The ledger's path, and those of its packages' folders."""
-    folders = [package.records for package in _list_packages(project)]
-    if ledger not in folders[:1]:
-        return [ledger]
-    return list(dict.fromkeys(folders))
+    """The ledger's path, and those of the packages' folders."""
+    return list(dict.fromkeys([ledger, *(package.records for package in packages.list_packages(project))]))
+
+
+def choose_destination(project: Project) -> str:
+    """Where a new decision goes: to the nearest ledger above the folder that the user stands in."""
+    package = packages.choose_package(project)
+    return package.records if package else locate_ledger(project)
 
 
 def is_in_folder(project: Project, ledger: str, path: str) -> bool:
     """Whether a file belongs to a ledger that is a folder. At the repo's root, only numbered records do."""
     folder = record_names.get_folder(path)
-    if not record_names.is_document(path) or folder not in list_folders(project, ledger):
+    if not record_names.is_document(path):
         return False
-    return folder != "." or bool(record_names.parse_name(path))
+    if folder == ledger:
+        return folder != "." or bool(record_names.parse_name(path))
+    return packages.may_be_records(project, folder) and folder in list_folders(project, ledger)
 
 
 def find_folders_by_shape(project: Project) -> Iterator[str]:
@@ -134,9 +139,35 @@ def parse_ledger_file(path: str, file: TextFile, *, in_folder: bool) -> "Ledger"
 
 def read_raw_text(project: Project) -> str:
     """The ledger's files and the pending decisions, end to end. This is far cheaper than reading the entries."""
-    ledger = locate_ledger(project)
-    paths = _list_documents(project, ledger) if is_folder(project, ledger) else [ledger]
-    return "\n".join(file.text for file in map(project.read, [*paths, *list_pending_files(project)]) if file)
+    texts = []
+    for path in [*list_folders(project, locate_ledger(project)), *list_pending_files(project)]:
+        contents = (
+            read_folder_files(project, path).values() if is_folder(project, path) else [project.read_bytes(path)]
+        )
+        texts += [TextFile(data).text for data in contents if data]
+    return "\n".join(texts)
+
+
+def read_folder_files(project: Project, folder: str) -> dict[str, bytes]:
+    """By path. A file that is no document, or is out of reach, is empty: its name may still hold a number."""
+    names = project.list_names(folder)
+    documents = set(filter(record_names.is_document, names))
+    plain = project.read_plain_files(folder, documents)
+    contents = {}
+    for name in names:
+        path = f"{folder}/{name}".removeprefix("./")
+        contents[path] = plain.get(name, b"")
+        if name in documents and name not in plain and project.contains_path(path):
+            with project.catch_fault(FaultKind.LEDGER, only=NotFetched):
+                contents[path] = project.read_bytes(path) or b""
+    return contents
+
+
+def parse_folder(project: Project, path: str, contents: Mapping[str, bytes]) -> "Ledger":
+    files = {name: TextFile(data) for name, data in contents.items()}
+    for name, file in files.items():
+        project.warn_of_mixed_encodings(name, file)
+    return _open_folder(path, files, by_date=project.exists(packages.LOG4BRAINS_SETTINGS))
 
 
 def guess_checks(content: str) -> list[str]:
@@ -156,6 +187,9 @@ def may_govern(project: Project, paths: list[str], content: str | None = None) -
     if re.search(_RADIUS_COLUMN, content):
         return True
     patterns = _guess_patterns(content)
+    # A package's record may name its files from the package's folder.
+    tops = [f"{package.path}/" for package in packages.list_packages(project)]
+    paths = [*paths, *(path.removeprefix(top) for top in tops for path in paths if path.startswith(top))]
     return any(globs.matches(path, patterns) for path in paths)
 
 
@@ -196,61 +230,56 @@ def _guess_patterns(content: str) -> list[str]:
     return [pattern for pattern in guesses if pattern and not globs.is_exclusion(pattern)]
 
 
-def _read_folder(project: Project, path: str) -> "Ledger":
-    contents: dict[str, TextFile] = {}
-    for folder in list_folders(project, path):
-        # Files that are no documents are not read, but their names are taken.
-        contents |= {f"{folder}/{name}".removeprefix("./"): TextFile() for name in project.list_names(folder)}
-    for name in _list_documents(project, path):
-        # A record's name holds its number, so one that is out of reach still counts.
-        with project.catch_fault(FaultKind.LEDGER, only=NotFetched):
-            contents[name] = project.read(name) or TextFile()
-    destination = path
-    if len(list_folders(project, path)) > 1:
-        from sessionloop.records.ledger.discovery.packages import choose_package
-
-        destination = choose_package(project, _list_packages(project)).records
-    return _open_folder(path, contents, by_date=project.exists(_LOG4BRAINS_SETTINGS), destination=destination)
-
-
-def _list_documents(project: Project, ledger: str) -> list[str]:
-    folders = list_folders(project, ledger)
-    paths = (f"{folder}/{name}".removeprefix("./") for folder in folders for name in project.list_names(folder))
-    return [path for path in paths if record_names.is_document(path) and project.contains_path(path)]
-
-
-@once_per_project
-def _list_packages(project: Project) -> list["Package"]:
-    with project.best_effort():
-        settings = _read_opening(project, _LOG4BRAINS_SETTINGS)
-        if "packages" in settings:
-            from sessionloop.records.ledger.discovery.packages import parse_packages
-
-            return parse_packages(project, settings)
-    return []
-
-
 def _open_single_file(path: str, file: TextFile | None) -> "Ledger":
     from sessionloop.records.ledger.styles.single_file import SingleFile
 
     return SingleFile(path, file)
 
 
-def _open_folder(
-    path: str, contents: Mapping[str, TextFile], *, by_date: bool = False, destination: str = ""
-) -> "Ledger":
+def _open_folder(path: str, contents: Mapping[str, TextFile], *, by_date: bool = False) -> "Ledger":
     from sessionloop.records.ledger.styles.folder import Folder
 
-    return Folder(path, contents, by_date=by_date, destination=destination)
+    return Folder(path, contents, by_date=by_date)
 
 
 def _search_for_ledger(project: Project) -> str:
-    return _search_by_name(project) or _search_by_shape(project) or DEFAULT
+    return _search_by_name(project) or _search_by_shape(project) or _search_by_words(project) or DEFAULT
 
 
 @once_per_project
 def _search_by_shape(project: Project) -> str | None:
-    return next(find_folders_by_shape(project), None)
+    """Of several packages, none has the ledger of the whole repo."""
+    folders = [package.records for package in packages.list_packages(project)]
+    return next((one for one in find_folders_by_shape(project) if one not in folders or len(folders) == 1), None)
+
+
+@once_per_project
+def _search_by_words(project: Project) -> str | None:
+    from sessionloop.records.ledger.discovery.by_words import list_named
+
+    for path in list_named(project, plainly=True):
+        if path != project.config.journal and has_entries(project, holder := _find_holder(project, path)):
+            return holder
+    return None
+
+
+def has_entries(project: Project, path: str) -> bool:
+    with project.best_effort():
+        return bool(read_ledger(project, path).decisions)
+    return False
+
+
+def find_indexed_folder(project: Project, path: str) -> str | None:
+    """The folder whose records this file only lists."""
+    data = _read_if_possible(project, path)
+    if not re.search(rb"(?i)\]\([^)]{0,200}(?:adr|decision)", data.replace(b"\0", b"")):
+        return None
+    from sessionloop.records.ledger.discovery import by_words
+
+    known: dict[bytes, str | None] = project.cache.setdefault(find_indexed_folder, {})
+    if data not in known:
+        known[data] = by_words.find_indexed_folder(project, path, TextFile(data))
+    return known[data]
 
 
 def _search_by_name(project: Project) -> str | None:
@@ -268,9 +297,9 @@ def _search_by_name(project: Project) -> str | None:
 
 
 def _find_holder(project: Project, path: str) -> str:
-    """A folder gives way to the one document in it that holds its decisions."""
+    """A folder gives way to the one document in it that holds its decisions, and an index to its folder."""
     if not project.is_folder(path):
-        return path
+        return find_indexed_folder(project, path) or path
     from sessionloop.records.ledger.discovery.held_in_folder import find_holder
 
     return find_holder(project, path) or path
@@ -299,7 +328,9 @@ def find_usual_places(project: Project, places: tuple[str, ...]) -> Iterator[str
 def _find_tool_folders(project: Project) -> Iterator[str]:
     """The folders that the settings of adr-tools and log4brains name."""
     named = [_read_opening(project, ".adr-dir").partition("\n")[0]]
-    if setting := re.search(r"adrFolder: *['\"]?([^'\"#\n]+)", _read_opening(project, _LOG4BRAINS_SETTINGS)):
+    if setting := re.search(
+        r"adrFolder: *['\"]?([^'\"#\n]+)", _read_opening(project, packages.LOG4BRAINS_SETTINGS)
+    ):
         named.append(setting[1])
     for name in named:
         path = _trim_path(name.strip())

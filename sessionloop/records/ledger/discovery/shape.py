@@ -14,13 +14,11 @@ from sessionloop.records.ledger import record_names
 from sessionloop.repo.git import index, program, sparse_checkout
 from sessionloop.repo.project.project import Project, once_per_project
 
-# Other people's files, made-up ones, and numbered or dated files of another kind.
+# Numbered or dated files of another kind.
 _OTHER_FOLDER = (
-    r"(?i)(?:^|/)[._]*(?:sessionloop|node_modules|vendor(?:ed)?|third[-_]?party|external|deps|site-packages"
-    r"|tests?|testing|test[-_]?data|e2e|fixtures?|snapshots?|examples?|samples?|demos?|templates?"
-    r"|[\w-]*-(?:tests?|examples?|fixtures?)|archived?|posts?|blog|drafts|news(?:fragments)?|articles"
-    r"|change(?:logs?|s|sets?)|releases?|release[-_]notes|migrations?|tutorials?|lessons?|chapters?|exercises"
-    r"|tasks|tickets|issues|stories|plans|sessions|meetings|minutes|incidents|post-?mortems)(?:\.d)?_*(?:/|$)"
+    r"(?i)(?:^|/)[._]*(?:posts?|blog|drafts|news(?:fragments)?|articles|change(?:logs?|s|sets?)|releases?"
+    r"|release[-_]notes|migrations?|tutorials?|lessons?|chapters?|exercises|tasks|tickets|issues|stories|plans"
+    r"|sessions|meetings|minutes|incidents|post-?mortems)(?:\.d)?_*(?:/|$)"
 )
 _NAMED_FOR_DECISIONS = r"(?i)(?:(?<![a-z])m?adrs?|decisions|decision[-_ ]?(?:records?|logs?))(?![a-z])"
 _ACCEPTED = r"(?im)^\W{0,6}status\W{1,40}accepted"
@@ -76,7 +74,7 @@ def _has_titled_files(paths: list[str]) -> bool:
 
 def _take_sample(folder: str, paths: list[str]) -> list[str]:
     """A few of the files that are named as records, evenly spread."""
-    if re.search(_OTHER_FOLDER, folder):
+    if record_names.is_foreign_folder(folder) or re.search(_OTHER_FOLDER, folder):
         return []
     spread = paths[:: max(len(paths) // _SAMPLE_SIZE, 1)]
     return list(filter(record_names.parse_name, spread))[:_SAMPLE_SIZE]

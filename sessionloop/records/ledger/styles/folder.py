@@ -1,5 +1,6 @@
 """A ledger that is a folder of records, as adr-tools, MADR and log4brains keep them."""
 
+import copy
 import posixpath
 import re
 import unicodedata
@@ -35,15 +36,9 @@ class Folder:
     questions: tuple[str, ...] = ()
     heading = ""
 
-    def __init__(
-        self, path: str, files: Mapping[str, TextFile], *, by_date: bool = False, destination: str = ""
-    ) -> None:
-        """`files` is everything in the folder, and in those of its packages.
-
-        `by_date` says how to name the first record of an empty one.
-        """
+    def __init__(self, path: str, files: Mapping[str, TextFile], *, by_date: bool = False) -> None:
+        """`files` is everything in the folder. `by_date` says how to name the first record of an empty one."""
         self.path = path
-        self.destination = destination or path
         self._files = files
         self._taken_paths = {file_path.lower() for file_path in files}
         self._by_date = by_date
@@ -88,6 +83,17 @@ class Folder:
         warnings = (describe_misfit(body) or self._describe_template(), self._describe_translations())
         return Addition(self._name_file(model, stem), data, id, "; ".join(filter(None, warnings)))
 
+    def plan_additions(self, decisions: Sequence[Decision], elsewhere: list[Decision]) -> list[Addition]:
+        # This copy takes note of the new files' names.
+        folder = copy.copy(self)
+        taken = elsewhere.copy()
+        additions = []
+        for decision in decisions:
+            additions.append(folder.plan_addition(decision, taken))
+            taken.append(decision._replace(id=additions[-1].id))
+            folder._taken_paths = {*folder._taken_paths, additions[-1].path.lower()}
+        return additions
+
     @cached_property
     def _other_languages(self) -> set[str]:
         return set(map(get_language_suffix, self._translations))
@@ -109,8 +115,8 @@ class Folder:
 
     def plan_index_rows(self, added: Sequence[Decision]) -> Iterator[Addition]:
         """A write for each index that lacks some of these entries. One with no `data` is only a warning."""
+        nearby = [new for new in added if get_folder(new.path) == self.path]
         for path, decisions in self._list_side_documents():
-            nearby = [new for new in added if get_folder(new.path) == get_folder(path)]
             if nearby and get_language_suffix(path) in self._other_languages - {""}:
                 yield from _report_translated_index(path, self._files[path], decisions, nearby[-1])
             elif nearby:
@@ -123,11 +129,11 @@ class Folder:
         return [name for name in names if "." in name[1:] and not re.match(_NOT_FOR_RECORDS, name)]
 
     def _list_side_documents(self) -> Iterator[tuple[str, list[Decision]]]:
-        """Each document that is no record, with the entries of its own folder."""
+        """Each document that is no record, with the entries."""
         read = {record.path for record in self._records} | self._translations
         for path, file in self._files.items():
             if path not in read and file.text:
-                yield path, [old for old in self.decisions if get_folder(old.path) == get_folder(path)]
+                yield path, self.decisions
 
     @cached_property
     def _ids_without_records(self) -> dict[str, list[str]]:
@@ -161,15 +167,14 @@ class Folder:
 
     def _choose_model(self) -> Record:
         """The newest record, or an empty one that only shows how to name the first."""
-        nearby = [record for record in self._records if get_folder(record.path) == self.destination]
         if self._records:
-            return (nearby or self._records)[-1]
+            return self._records[-1]
         if self._by_date:
             return Record(".md", TextFile(), RecordName(day="20260101"))
         return Record(".md", TextFile(), RecordName(number="0000"))
 
     def _name_file(self, model: Record, stem: str) -> str:
-        return posixpath.normpath(f"{self.destination}/{stem}.{model.path.rpartition('.')[2]}")
+        return posixpath.normpath(f"{self.path}/{stem}.{model.path.rpartition('.')[2]}")
 
     def _choose_unnumbered_stem(self, model: Record, day: str, slug: str) -> str:
         stem = slug

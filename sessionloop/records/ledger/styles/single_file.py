@@ -1,10 +1,10 @@
 """A ledger that is one file, in any of the styles in `styles/`."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from sessionloop.base.core import assets, text
 from sessionloop.base.core.errors import Failure
@@ -47,7 +47,7 @@ class SingleFile:
     `find_group_start`."""
 
     def __init__(self, path: str, file: TextFile | None) -> None:
-        self.path = self.destination = path
+        self.path = path
         self.file = file or TextFile()
         self._page = make_page(self.file.lines)
         self._candidates = Candidates(self._page)
@@ -68,7 +68,7 @@ class SingleFile:
     def is_newest_first(self) -> bool:
         return order.is_newest_first(self._page, self.entries, lambda: self.in_file_order)
 
-    @property
+    @cached_property
     def gap(self) -> list[str]:
         """The lines that usually stand between two entries."""
         gaps = [tuple(self._page.lines[above.end : below.start]) for above, below in pairwise(self.entries[:20])]
@@ -124,23 +124,45 @@ class SingleFile:
         return ()
 
     def plan_addition(self, decision: Decision, elsewhere: list[Decision]) -> Addition:
+        return self.plan_additions([decision], elsewhere)[0]
+
+    def plan_additions(self, decisions: Sequence[Decision], elsewhere: list[Decision]) -> list[Addition]:
         if self.file.mixes_encodings:
             raise Failure(f"{self.path} mixes two encodings, so its ids cannot be trusted", "save it as UTF-8")
         if not self.file.text.strip():
             started = TextFile(self.file.rewrite(assets.read("templates/DECISIONS.md")))
-            return SingleFile(self.path, started).plan_addition(decision, elsewhere)
-        if not self.entries:
-            return self._add_first_entry(decision, elsewhere)
-        decision = decision._replace(status_text=find_usual_status(self.decisions))
+            return SingleFile(self.path, started).plan_additions(decisions, elsewhere)
+        if self.entries:
+            return self._add_entries(decisions, elsewhere)
+        first = self._add_first_entry(decisions[0], elsewhere)
+        if len(decisions) == 1:
+            return [first]
+        return [
+            first._replace(data=b""),
+            *SingleFile(self.path, TextFile(first.data)).plan_additions(decisions[1:], elsewhere),
+        ]
+
+    def _add_entries(self, decisions: Sequence[Decision], elsewhere: list[Decision]) -> list[Addition]:
+        status = find_usual_status(self.decisions)
         model = self._choose_model()
-        lines, id = self._render_entry(self._page, model, decision, elsewhere)
-        insertions = dict([self._place_as_newest(lines, decision)])
-        new = decision._replace(id=id, path=self.path)
+        first_number = self._choose_number(model.title_line, elsewhere)
+        added = []
+        for count, decision in enumerate(decisions):
+            number = ids.pad_like(first_number, int(first_number) + count) if count else first_number
+            decision = decision._replace(status_text=status, path=self.path)
+            lines, id = self._render_entry(self._page, model, decision, number)
+            added.append((decision._replace(id=id), lines))
+        insertions = self._place_as_newest(added)
         if self.index and self.index.is_in_one_piece:
-            line, rows = self.index.plan_rows(self._page.lines, self.decisions, [new], lines[0].lstrip("# "))
+            rows: list[str] = []
+            for new, lines in added:
+                line, row = self.index.plan_rows(self._page.lines, self.decisions, [new], lines[0].lstrip("# "))
+                rows = row + rows if self.index.rows[0].place > self.index.rows[-1].place else rows + row
             insertions[line] = rows + insertions.get(line, [])
-        warnings = (self._describe_other_index(id or "the new one"), self._describe_misfit(model))
-        return Addition(self.path, self.file.insert(insertions), id, "; ".join(filter(None, warnings)))
+        *earlier, last = (Addition(self.path, b"", new.id) for new, _ in added)
+        names = text.join_first([new.id for new, _ in added if new.id]) or "the new one"
+        warning = "; ".join(filter(None, (self._describe_other_index(names), self._describe_misfit(model))))
+        return [*earlier, last._replace(data=self.file.insert(insertions), warning=warning)]
 
     def _describe_other_index(self, name: str) -> str:
         if self.index and not self.index.is_in_one_piece:
@@ -221,7 +243,8 @@ class SingleFile:
             if self._page.text_line_count > 2:
                 warning = f"could not tell the style of {self.path}; added at its end in ours"
         # A template's labels may stand in a fence or a comment, so nothing is hidden here.
-        lines, id = self._render_entry(Page(old_lines, shown=old_lines), model, decision, elsewhere)
+        number = self._choose_number(model.title_line, elsewhere)
+        lines, id = self._render_entry(Page(old_lines, shown=old_lines), model, decision, number)
         if model.style.needs_blank_line and old_lines[model.end - 1].strip():
             lines.insert(0, "")
         return Addition(self.path, self.file.splice(model.end, model.end, lines), id, warning)
@@ -244,10 +267,9 @@ class SingleFile:
         return next((entry for entry in alike if not is_ours(self._page, entry)), usual)
 
     def _render_entry(
-        self, page: Page, model: LedgerEntry, decision: Decision, elsewhere: list[Decision]
+        self, page: Page, model: LedgerEntry, decision: Decision, number: str
     ) -> tuple[list[str], str | None]:
         """The lines of the new entry, and its id if the model has one."""
-        number = self._choose_number(model.title_line, elsewhere)
         lines = model.style.render(page, model, NewEntry(decision, number, self._day_first))
         if not model.title_line.id:
             return lines, None
@@ -266,27 +288,30 @@ class SingleFile:
                 example = entry.title_line.number
         return ids.pad_like(example, highest + 1)
 
-    def _place_as_newest(self, lines: list[str], decision: Decision) -> tuple[int, list[str]]:
-        """The line before which a new entry goes, and the entry with what sets it off from its neighbours."""
-        if self.is_newest_first:
-            top = self.entries[0]
-            if day := self._render_day_heading(top, decision):
-                return self._outline.list_above(top.start)[-1].line, [*day, *lines, ""]
-            return top.start, lines + self.gap
-        bottom = self.entries[-1].end
-        if day := self._render_day_heading(self.entries[-1], decision):
-            lines = ["", *day, *lines]
-        else:
-            lines = self.gap + lines
-        has_text_right_below = any(self._page.lines[bottom : bottom + 1])
-        if has_text_right_below and self.entries[0].style.needs_blank_line:
-            lines.append("")
-        return bottom, lines
+    def _place_as_newest(self, added: list[tuple[Decision, list[str]]]) -> dict[int, list[str]]:
+        """By the line that they go before, the new entries with what sets them off from their neighbours."""
+        newest = self.entries[0 if self.is_newest_first else -1]
+        days = [list(run) for _, run in groupby(added, key=lambda entry: entry[0].date)]
+        insertions: dict[int, list[str]] = defaultdict(list)
+        for day in days:
+            heading = self._render_day_heading(newest, day[0][0], is_next=day is days[0])
+            entries = [lines for _, lines in (reversed(day) if self.is_newest_first else day)]
+            block = [line for lines in entries for line in (*self.gap, *lines)][len(self.gap) :]
+            if not self.is_newest_first:
+                insertions[newest.end] += ["", *heading, *block] if heading else self.gap + block
+            elif heading:
+                insertions[self._outline.list_above(newest.start)[-1].line][:0] = [*heading, *block, ""]
+            else:
+                insertions[newest.start][:0] = block + self.gap
+        has_text_right_below = any(self._page.lines[newest.end : newest.end + 1])
+        if not self.is_newest_first and has_text_right_below and self.entries[0].style.needs_blank_line:
+            insertions[newest.end].append("")
+        return dict(insertions)
 
-    def _render_day_heading(self, newest: LedgerEntry, decision: Decision) -> list[str]:
-        """Where entries are grouped by day, a new group's heading; empty if the newest is of that day."""
+    def _render_day_heading(self, newest: LedgerEntry, decision: Decision, *, is_next: bool) -> list[str]:
+        """Where entries are grouped by day, a new group's heading. Empty if it `is_next` to one of its day."""
         group = self._find_day_heading(newest)
-        if not group or dates.find(newest.group_date, self._day_first) == decision.date:
+        if not group or (is_next and dates.find(newest.group_date, self._day_first) == decision.date):
             return []
         day = NewEntry(decision, "", self._day_first).spell_date(TitleLine("", date=newest.group_date))
         before, _, after = group.title.partition(newest.group_date)
