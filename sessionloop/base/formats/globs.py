@@ -22,7 +22,7 @@ def matches(path: str, patterns: Sequence[str]) -> bool:
     a folder that an earlier pattern named whole. `\!` stands for a name that starts with an exclamation mark.
     """
     for pattern in reversed(patterns):
-        if _compile_pattern(pattern).match(path):
+        if _read_opening(pattern) in path and _compile_pattern(pattern).match(path):
             return not is_exclusion(pattern)
     return False
 
@@ -36,6 +36,12 @@ def list_literals(pattern: str) -> list[str]:
     pieces = re.findall(_PIECE, _trim(pattern).removeprefix("./").lstrip("/"))
     plain = "".join(piece if len(piece) == 1 and piece not in _WILDCARDS else "*" for piece in pieces)
     return list(filter(None, plain.split("*")))
+
+
+@cache
+def _read_opening(pattern: str) -> str:
+    """Its first plain letters. A ledger can have thousands of patterns, and few are worth compiling for a path."""
+    return re.split(r"[^\w/-]", pattern.lstrip("!./"), maxsplit=1)[0].rstrip("/").partition("//")[0]
 
 
 def _trim(pattern: str) -> str:
