@@ -32,6 +32,7 @@ def main() -> int:
     gc.set_threshold(100_000)
     try:
         if _is_agent_hook(sys.argv[1:]):
+            _end_if_idle(sys.argv[1:])
             return _answer_once(sys.argv[1:])
         return run(sys.argv[1:])
     finally:
@@ -77,6 +78,22 @@ def _is_agent_hook(args: list[str]) -> bool:
             return host != "git" and "--help" not in args
         case _:
             return False
+
+
+def _end_if_idle(args: list[str]) -> None:
+    """Even Python's own clean-up at exit would be a tenth of such a run."""
+    match args:
+        case ["hook", host, "prompt" | "shell" as event] if sys.stdin and not sys.stdin.isatty():
+            from sessionloop.frontends.triggers.idle import is_idle
+
+            payload = sys.stdin.buffer.read()
+            if is_idle(host, event, payload):
+                _signal.signal(_signal.SIGINT, _signal.SIG_IGN)
+                try:
+                    os.write(_STDOUT, b"{}\n")
+                finally:
+                    os._exit(0)
+            sys.stdin = io.TextIOWrapper(io.BytesIO(payload))
 
 
 def _answer_once(args: list[str]) -> int:

@@ -15,8 +15,8 @@ PENDING_CLOSE = "pending-close.json"
 CLEAR_REQUESTED = "clear-requested.json"
 SESSIONS = "sessions"
 TOLD = "told"
-_LAST_ACTION = "last-operator-action.json"
-_LAST_WRAP = "last-wrap.json"
+LAST_ACTION = "last-operator-action.json"
+LAST_WRAP = "last-wrap.json"
 _PLANNED_GOAL = "next-goal.json"
 _CONVERSATIONS = "conversations"
 
@@ -26,7 +26,7 @@ _RECENT_SECONDS = 3600
 
 def read_last_wrap(project: Project) -> dict[str, Any]:
     """The last wrap's time as `at`, and the number of wraps so far as `count`."""
-    return {"count": 0, **project.local.get(_LAST_WRAP)}
+    return {"count": 0, **project.local.get(LAST_WRAP)}
 
 
 def read_trunk_at_last_wrap(project: Project) -> list[str]:
@@ -36,13 +36,13 @@ def read_trunk_at_last_wrap(project: Project) -> list[str]:
 
 def read_wrap_mtime(project: Project) -> float:
     """When the last wrap was noted, by the file system's clock, which is finer than seconds."""
-    return project.local.read_mtime(_LAST_WRAP)
+    return project.local.read_mtime(LAST_WRAP)
 
 
 def note_wrap(project: Project, *, is_repeat: bool) -> None:
     """A repeated wrap changes nothing, unless the user has sent a prompt since the wrap that it repeats."""
     count = _read_wrap_count(project)
-    has_prompt_since = project.local.get(_LAST_ACTION).get("wraps") == count
+    has_prompt_since = project.local.get(LAST_ACTION).get("wraps") == count
     if is_repeat and not has_prompt_since:
         return
     if not isinstance(count, int):
@@ -50,18 +50,18 @@ def note_wrap(project: Project, *, is_repeat: bool) -> None:
     from sessionloop.repo.project.trunk import find_trunk
 
     trunk = " ".join(sorted(set(find_trunk(project).tips.values())))
-    project.local.put(_LAST_WRAP, {"at": clock.stamp(), "count": count + 1, "trunk": trunk})
+    project.local.put(LAST_WRAP, {"at": clock.stamp(), "count": count + 1, "trunk": trunk})
 
 
 def note_action(project: Project, conversation: str) -> None:
     """Note that the user has just sent a prompt."""
     action = {"at": clock.stamp(), "conversation": conversation, "wraps": _read_wrap_count(project)}
-    project.local.put(_LAST_ACTION, action)
+    project.local.put(LAST_ACTION, action)
 
 
 def read_last_action_time(project: Project) -> float:
     """In seconds since the epoch; 0 if it is missing or unreadable."""
-    return clock.to_seconds(project.local.get(_LAST_ACTION).get("at"))
+    return clock.to_seconds(project.local.get(LAST_ACTION).get("at"))
 
 
 def note_start(project: Project, conversation: str) -> None:
@@ -72,17 +72,17 @@ def note_start(project: Project, conversation: str) -> None:
 
 def read_conversation(project: Project, conversation: str) -> dict[str, Any]:
     """What earlier hooks have noted about the conversation with this id."""
-    return project.local.get(_name_file(conversation))
+    return project.local.get(name_notes(conversation))
 
 
 def note_conversation(project: Project, conversation: str, **changes: object) -> None:
     noted = read_conversation(project, conversation)
-    project.local.put(_name_file(conversation), {**noted, **changes})
+    project.local.put(name_notes(conversation), {**noted, **changes})
 
 
 def is_wrapped(project: Project, conversation: str) -> bool:
     """Whether a wrap came after this conversation's last prompt, or after its start if it had no prompt."""
-    last_action = project.local.get(_LAST_ACTION)
+    last_action = project.local.get(LAST_ACTION)
     if last_action.get("conversation", conversation) != conversation:
         # The last prompt was in another conversation, so we cannot tell. The deferred wrap reads the transcript.
         return False
@@ -130,5 +130,5 @@ def name_conversation(conversation: str) -> str:
     return re.sub(r"[^A-Za-z0-9_-]", "_", conversation)[:100] or "unknown"
 
 
-def _name_file(conversation: str) -> str:
+def name_notes(conversation: str) -> str:
     return f"{_CONVERSATIONS}/{name_conversation(conversation)}.json"

@@ -8,32 +8,23 @@ from pathlib import Path
 from sessionloop.base.core import files, user_dirs
 from sessionloop.base.core.errors import Failure
 from sessionloop.frontends.triggers.agent.protocol import open_project
+from sessionloop.frontends.triggers.wording import ASCII_WORD, list_folder_changes, names_any
 from sessionloop.repo.project.project import Project, once_per_project
 
 # A config may spell a key in any letter case, and with dashes or spaces. One with a slip in it still guards.
 DEPLOY_KEY = r"(?i)deploy[\W_]*comm?ands?"
 TARGETS_KEY = r"(?i)\btargets?\b"
 COMMANDS_KEY = r"(?i)\bcomm?ands?\b"
-_CONSENT_WORD = r"trust|--accept|override"
-_ASCII_WORD = r"(?a)\w+"
 # YAML can spell a letter by its number, or break a word at the end of a line.
 _SPELLING_ESCAPE = r"(?m)\\(?:[xuU][0-9a-fA-F]|$)"
 _ANY_ESCAPE = r"\\."
-# What could be a program's name: the end of a word, after its folder.
-_NAME = r"[^\s;&|()<>{}`,=]+"
-_FOLDER_CHANGE = r"(?i)\b(?:cd|chdir|pushd|sl|set-location|push-location)\b([^;&|)\n]*)"
-
-
-def may_need_consent(script: str) -> bool:
-    lowered = script.lower()
-    return "sessionloop" in lowered and bool(re.search(_CONSENT_WORD, lowered))
 
 
 def may_deploy(project: Project | None, folder: Path, script: str) -> bool:
     """`project` is the conversation's, and `folder` is where the script starts."""
     if project and may_list(project, script):
         return True
-    match re.findall(_FOLDER_CHANGE, script):
+    match list_folder_changes(script):
         case []:
             target = folder
         case [argument]:
@@ -50,21 +41,12 @@ def may_deploy(project: Project | None, folder: Path, script: str) -> bool:
 
 def may_list(project: Project, script: str) -> bool:
     """Whether the configs have deploy commands, and hold the name of anything in the script."""
-    config_words = _list_config_words(project)
-    if config_words is None:
-        return True
-    if not config_words:
-        return False
-    for path in re.findall(_NAME, script.lower().replace("'", "").replace('"', "")):
-        name = path.replace("\\", "/").rstrip("/").rpartition("/")[2]
-        stem = re.search(_ASCII_WORD, name)
-        if not name.isascii() or (stem and stem[0] in config_words):
-            return True
-    return False
+    config_words = list_config_words(project)
+    return config_words is None or bool(config_words and names_any(script, config_words.__contains__))
 
 
 @once_per_project
-def _list_config_words(project: Project) -> set[str] | None:
+def list_config_words(project: Project) -> set[str] | None:
     """Empty if the configs have no deploy commands, and None if their words cannot be told without a parser."""
     configs = skim_configs(project)
     if not configs:
@@ -76,7 +58,7 @@ def _list_config_words(project: Project) -> set[str] | None:
     if re.search(_SPELLING_ESCAPE, configs):
         return None
     # In "\thelm" the word is `helm`, and in '.\deploy' it is `deploy`, so both readings count.
-    return set(re.findall(_ASCII_WORD, f"{configs} {re.sub(_ANY_ESCAPE, ' ', configs)}".lower()))
+    return set(re.findall(ASCII_WORD, f"{configs} {re.sub(_ANY_ESCAPE, ' ', configs)}".lower()))
 
 
 @once_per_project

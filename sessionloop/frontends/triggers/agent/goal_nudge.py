@@ -31,7 +31,7 @@ def _take_new_achievement(project: Project, call: HookCall) -> Event | None:
     format = call.transcript_format
     if not call.transcript or format is None or not format.goal_marker:
         return None
-    start = _read_offset(project, call)
+    start = locate_unread(project, call)
     achievement, end = find_new_achievement(project.locate_typed(call.transcript), start, format)
     has_shrunk = end < start
     if not (achievement or has_shrunk or end - start > _WORTH_A_WRITE):
@@ -39,13 +39,13 @@ def _take_new_achievement(project: Project, call: HookCall) -> Event | None:
     from sessionloop.frontends.triggers.agent.once import lock_conversations
 
     with lock_conversations(project):
-        if _read_offset(project, call) != start:
+        if locate_unread(project, call) != start:
             return None
         activity.note_conversation(project, call.conversation, transcript=call.transcript, offset=end)
     return achievement
 
 
-def _read_offset(project: Project, call: HookCall) -> int:
+def locate_unread(project: Project, call: HookCall) -> int:
     """How many bytes of this transcript earlier hooks have read."""
     conversation = activity.read_conversation(project, call.conversation)
     offset = conversation.get("offset")

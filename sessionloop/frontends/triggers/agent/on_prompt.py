@@ -4,11 +4,9 @@ from sessionloop.base.hosts.shared.host import HookAnswer
 from sessionloop.base.transcripts.signals import is_typed_prompt
 from sessionloop.frontends.triggers.agent.goal_nudge import suggest_wrap_after_goal
 from sessionloop.frontends.triggers.agent.protocol import HookCall
+from sessionloop.frontends.triggers.wording import is_goal_request
 from sessionloop.repo.project import activity
 from sessionloop.repo.project.project import Project
-
-# Claude Code and Codex take `/goal next` for their own command, so only the first is advised.
-_GOAL_REQUESTS = ("next goal", "goal next", "/goal next")
 
 
 def handle(project: Project, call: HookCall) -> HookAnswer:
@@ -16,7 +14,7 @@ def handle(project: Project, call: HookCall) -> HookAnswer:
     prompt = call.prompt.strip()
     if is_typed_prompt(prompt):
         activity.note_action(project, call.conversation)
-    if " ".join(prompt.lower().split()).rstrip(".?!") in _GOAL_REQUESTS:
+    if is_goal_request(prompt):
         goal_note = _describe_next_goal(project, call)
     else:
         goal_note = suggest_wrap_after_goal(project, call)

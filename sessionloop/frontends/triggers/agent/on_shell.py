@@ -5,8 +5,9 @@ from pathlib import Path
 
 from sessionloop.base.hosts.shared.host import HookAnswer
 from sessionloop.base.hosts.shared.records import as_record, as_text
-from sessionloop.frontends.triggers.agent.deploy_filter import may_deploy, may_need_consent
+from sessionloop.frontends.triggers.agent.deploy_filter import may_deploy
 from sessionloop.frontends.triggers.agent.protocol import HookCall
+from sessionloop.frontends.triggers.wording import may_need_consent
 from sessionloop.repo.project.project import Project
 
 

@@ -50,14 +50,14 @@ def _find_worktree(home: Repo, here: Repo | None) -> Repo:
     return here or home
 
 
-def _locate_note(call: HookCall) -> str:
+def locate_note(call: HookCall) -> str:
     # The id comes from the host, so it may be long or hold a slash.
     name = call.conversation.encode(errors="replace")[-100:].hex()
     return os.path.join(user_dirs.state_folder(), "conversations", name)
 
 
 def _read_note(call: HookCall) -> str:
-    with suppress(OSError), open(_locate_note(call), "rb") as file:
+    with suppress(OSError), open(locate_note(call), "rb") as file:
         return os.fsdecode(file.read())
     return ""
 
@@ -66,7 +66,7 @@ def _write_note(call: HookCall, own: Repo | None) -> None:
     """Without the note, a hook still has the host's word or the shell's folder."""
     if not call.conversation:
         return
-    note = Path(_locate_note(call))
+    note = Path(locate_note(call))
     with suppress(Failure, OSError):
         files.replace(note, os.fsencode(own.root) if own else b"", files.OWNER_ONLY)
         for old in sorted(note.parent.iterdir(), key=os.path.getmtime)[:-_MOST_NOTES]:

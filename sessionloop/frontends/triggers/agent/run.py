@@ -58,6 +58,10 @@ def _answer_call(host_name: str, event: str, payload: bytes | None) -> HookAnswe
         return {}
     handler = import_module(f"sessionloop.frontends.triggers.agent.on_{event}")
     answer: HookAnswer = handler.handle(project, call)
+    if project and event in ("prompt", "shell") and not (answer or guest) and call.payload == sent:
+        from sessionloop.frontends.triggers.agent.idle_note import note_silence
+
+        note_silence(project, call, host_name, event)
     if project and project.faults:
         _warn_of_faults(project)
     return answer
