@@ -101,7 +101,12 @@ KEYS = {
         "`catchup`",
         "Null if sessionloop wrote the handoff, and otherwise "
         "`{steps, heading, blockers_heading, also, outline, likeliest}`. "
-        "`steps` is `found`, `guessed` or `unknown`.",
+        "`steps` is `found` or `unknown`. `also` has the titles that look like lists of work, and were not used. "
+        "`likeliest` is the section of the steps, or else the whole file.",
+    ),
+    "unread": (
+        "`catchup`",
+        "The paths of [other people's files](handoffs.md#other-files) that may hold open work.",
     ),
     "text": (
         "`catchup`, `session show`, `log --html -`",

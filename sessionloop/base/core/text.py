@@ -106,6 +106,11 @@ def ascii_words(text: str) -> list[str]:
     return re.findall("[a-z0-9]+", folded)
 
 
+def split_name(name: str) -> list[str]:
+    """The words of a file's name, in lower case, whether it is spelled `NEXT_SESSION` or `nextSession`."""
+    return [word.lower() for word in re.findall(r"ADRs|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
+
+
 def slug(text: str, fallback: str, width: int = 60) -> str:
     return "-".join(ascii_words(text))[:width].strip("-") or fallback
 

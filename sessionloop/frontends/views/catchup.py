@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from sessionloop.base.core import clock, text
 from sessionloop.base.formats import escaping, schema
+from sessionloop.base.secrets.scan import redact
 from sessionloop.frontends.views import marks
 from sessionloop.frontends.views.catchup_checks import render_alarms, render_evidence, render_quiet_drift
 from sessionloop.frontends.views.catchup_json import catchup_to_json, list_typed_sections
@@ -26,6 +27,7 @@ from sessionloop.records.handoff.setup_files import name_files
 from sessionloop.records.ledger.decision import Decision
 from sessionloop.records.notes.model import Notes
 from sessionloop.repo.git.operations import name_operation
+from sessionloop.repo.git.quoting import quote
 from sessionloop.repo.project.local_state import LOCAL_FOLDER
 from sessionloop.reports.overview.catchup import Catchup
 from sessionloop.safety.drift.notices import NoticeKind
@@ -36,13 +38,14 @@ _OPEN_LOOPS = "`sessionloop open-loops`"
 _SCREEN_LINES = 40
 _ROW_WIDTH = 300
 _LINE_WIDTH = 600
+_QUOTED_LINES = 120
 
 
 def render_catchup(result: Catchup, *, brief: bool) -> Reply:
     screen = _render_screen(result, brief=brief)
     if screen.count("\n") >= _SCREEN_LINES:
         screen = _render_screen(result, brief=True)
-    return Reply(screen, catchup_to_json(result))
+    return Reply(join_paragraphs(screen, quote_handoff(result.report.handoff_file)), catchup_to_json(result))
 
 
 def _render_screen(result: Catchup, *, brief: bool) -> str:
@@ -76,6 +79,7 @@ def render_action(result: Catchup) -> str:
         ),
         render_evidence(result),
         _describe_foreign_sources(result.report.handoff_file),
+        describe_unread(result),
         _render_unusual_status(handoff),
         _render_overrides(handoff),
         _describe_saved_stops(result),
@@ -88,7 +92,6 @@ def render_action(result: Catchup) -> str:
 
 def render_context(result: Catchup, *, brief: bool) -> str:
     """What was going on, and what has happened since. `brief` leaves out recent decisions and the journal."""
-    handoff_file = result.report.handoff_file
     touched = [decision for decision in result.touched if decision not in result.governing]
     sections = [
         _render_story(result.handoff, result.path),
@@ -99,7 +102,6 @@ def render_context(result: Catchup, *, brief: bool) -> str:
         render_section("Open threads", _shorten_rows(result.handoff.threads), 3, _OPEN_LOOPS),
         _render_parked_tracks(result.handoff),
         render_section("Resources", _shorten_rows(result.resources), 3),
-        _render_unclear_handoff(handoff_file) or _render_unread_handoff(handoff_file),
         _render_unattended(result),
         _render_commits(result),
         render_section("Decisions that the changes touch", map(describe_decision, reversed(touched)), 3),
@@ -199,29 +201,31 @@ def _describe_foreign_sources(handoff_file: HandoffFile) -> str:
     return describe_sources(handoff_file.reading, handoff_file.path)
 
 
-def _render_unclear_handoff(handoff_file: HandoffFile) -> str:
-    """For a foreign file whose steps are unknown or a guess: its outline, and the best place to look."""
-    reading = handoff_file.reading
-    if reading is None or reading.is_clear:
+def describe_unread(result: Catchup) -> str:
+    if not result.unread:
         return ""
-    from sessionloop.frontends.views.catchup_foreign import name_likeliest_part, render_outline
-
-    return join_lines(
-        render_outline(reading, handoff_file.path),
-        f"Its likeliest part is {name_likeliest_part(reading)}:",
-        indent(_cut_block(reading.likeliest.text, 40, handoff_file.path)),
-    )
+    return render_field("Not read, and may hold open work", text.join_first(list(map(quote, result.unread)), 6))
 
 
-def _render_unread_handoff(handoff_file: HandoffFile) -> str:
-    """The start of the file as it stands, if the other sections may miss what it says."""
+def quote_handoff(handoff_file: HandoffFile) -> str:
+    """The file as it stands, if the other sections may miss what it says. It goes last, where a cut costs least."""
     if handoff_file.source is None or not _is_unread(handoff_file):
         return ""
-    most_lines = 60
-    if handoff_file.handoff.steps:
-        most_lines = 25
-    content = text.clean(handoff_file.source.text).strip()
-    return f"{handoff_file.path} says:\n{indent(_cut_block(content, most_lines, handoff_file.path))}"
+    from sessionloop.frontends.views.catchup_foreign import list_outline_rows
+
+    # A secret that was cut in two could no longer be told.
+    lines = redact(text.clean(handoff_file.source.text)).rstrip().split("\n")
+    quoted = [
+        f"{quote(handoff_file.path)} says:",
+        *(f"> {_cut_line(line)}".rstrip() for line in lines[:_QUOTED_LINES]),
+    ]
+    if rest := lines[_QUOTED_LINES:]:
+        outline = [f"> {row}" for row in list_outline_rows(lines, _QUOTED_LINES)]
+        quoted += [
+            f"… and {text.count(len(rest), 'more line')}{', with these headings:' if outline else ''}",
+            *outline,
+        ]
+    return "\n".join(quoted)
 
 
 def _is_unread(handoff_file: HandoffFile) -> bool:

@@ -1,51 +1,52 @@
-"""How a catch-up read a handoff that someone else wrote: where its steps come from, or that it found none."""
+"""A handoff that someone else wrote, in a catch-up: what was taken from it, and its text."""
 
 from typing import Any
 
 from sessionloop.base.core import text
-from sessionloop.frontends.views.columns import join_lines, render_section
-from sessionloop.records.handoff.foreign.reading import Certainty, Reading
+from sessionloop.frontends.views.columns import join_lines
+from sessionloop.records.handoff.foreign.outline import LABEL_LEVEL, Section, list_sections
+from sessionloop.records.handoff.foreign.reader import Reading
 
 _TITLE_WIDTH = 80
-_MOST_OUTLINE_ROWS = 20
+_MOST_OUTLINE_ROWS = 40
 
 
 def describe_sources(reading: Reading, path: str) -> str:
     lines = []
-    if reading.certainty is Certainty.FOUND:
-        lines.append(f"The steps are from {name_likeliest_part(reading)} of {path}.")
-    elif reading.certainty is Certainty.GUESSED:
-        lines.append(f"The guess is from {name_likeliest_part(reading)} of {path}.")
-    if reading.blockers_heading:
-        lines.append(f"The blockers are from {_quote(reading.blockers_heading)}.")
-    if reading.rivals:
-        lines.append(f"More steps may stand under {text.join_first([_quote(title) for title in reading.rivals])}.")
+    if reading.steps:
+        lines.append(f"The steps are from {_quote(reading.steps.title)}, line {reading.steps.line} of {path}.")
+    if reading.blockers:
+        lines.append(f"The blockers are from {_quote(reading.blockers.title)}.")
+    if reading.passed_over:
+        lines.append(f"Nothing was taken from {text.join_first(list(map(_quote, reading.passed_over)))}.")
     return join_lines(*lines)
 
 
-def name_likeliest_part(reading: Reading) -> str:
-    if reading.likeliest.line == 1:
-        return "the top"
-    return f"{_quote(reading.likeliest.heading)}, line {reading.likeliest.line}"
+def list_outline_rows(lines: list[str], after: int) -> list[str]:
+    """The outline of what follows the line `after`."""
+    later = [section for section in _select_outline(list_sections(lines)) if section.line > after]
+    rows = [f"{one.line}: {'  ' * one.depth}{text.shorten(one.title, _TITLE_WIDTH)}" for one in later]
+    return rows[:_MOST_OUTLINE_ROWS] + ["…"] * (len(rows) > _MOST_OUTLINE_ROWS)
 
 
-def render_outline(reading: Reading, path: str) -> str:
-    rows = [row[:_TITLE_WIDTH] for row in reading.outline]
-    return render_section(f"Outline of {path}", rows, _MOST_OUTLINE_ROWS, colour="")
-
-
-def reading_to_json(reading: Reading) -> dict[str, Any]:
-    heading = None
-    if reading.certainty is not Certainty.UNKNOWN:
-        heading = reading.likeliest.heading
+def reading_to_json(reading: Reading, content: str) -> dict[str, Any]:
+    likeliest = {"heading": "", "line": 1, "text": content.strip()}
+    if steps := reading.steps:
+        likeliest = {"heading": steps.title, "line": steps.line, "text": steps.body}
     return {
-        "steps": reading.certainty,
-        "heading": heading,
-        "blockers_heading": reading.blockers_heading or None,
-        "also": reading.rivals,
-        "outline": reading.outline,
-        "likeliest": reading.likeliest._asdict(),
+        "steps": "found" if steps else "unknown",
+        "heading": steps and steps.title,
+        "blockers_heading": reading.blockers and reading.blockers.title,
+        "also": reading.passed_over,
+        "outline": ["  " * section.depth + section.title for section in _select_outline(reading.sections)],
+        "likeliest": likeliest,
     }
+
+
+def _select_outline(sections: list[Section]) -> list[Section]:
+    """Two levels of headings, or the labels of a file that has none."""
+    headings = [section for section in sections if section.level < LABEL_LEVEL]
+    return [section for section in headings or sections if section.depth < 2]
 
 
 def _quote(title: str) -> str:

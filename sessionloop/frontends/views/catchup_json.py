@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sessionloop.base.core import text
 from sessionloop.base.formats import escaping, schema
 from sessionloop.frontends.views.columns import join_lines
 from sessionloop.frontends.views.decisions import decision_to_json
@@ -40,6 +41,7 @@ def catchup_to_json(result: Catchup) -> dict[str, Any]:
         "draft": schema.to_data(result.draft),
         "text": _get_unread_text(result),
         "reading": _get_reading(result),
+        "unread": list(map(quote, result.unread)),
         "commits": [commit._asdict() for commit in result.since.commits],
         "ledger": ledger.ledger,
         "decisions": [decision_to_json(decision) for decision in ledger.decisions[-_RECENT_DECISIONS:]],
@@ -85,12 +87,12 @@ def _format_written_time(result: Catchup) -> str | None:
 
 
 def _get_reading(result: Catchup) -> dict[str, Any] | None:
-    reading = result.report.handoff_file.reading
-    if reading is None:
+    file = result.report.handoff_file
+    if file.reading is None or file.source is None:
         return None
     from sessionloop.frontends.views.catchup_foreign import reading_to_json
 
-    return reading_to_json(reading)
+    return reading_to_json(file.reading, text.clean(file.source.text))
 
 
 def _get_unread_text(result: Catchup) -> str | None:

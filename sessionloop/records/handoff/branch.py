@@ -50,7 +50,7 @@ def end_if_landed(project: Project, stop: HandoffFile) -> HandoffFile:
     fresh = Handoff(
         threads=old.threads, parked=old.parked, resources=old.resources, shared_checks=old.shared_checks
     )
-    return stop._replace(handoff=fresh._replace(state=state), has_landed=True)
+    return stop._replace(handoff=fresh._replace(state=state, seen=old.seen), has_landed=True)
 
 
 def is_replaced_by_next_stop(project: Project, name: PendingName) -> bool:
@@ -117,10 +117,12 @@ def _was_written_here(project: Project, root: HandoffFile) -> bool:
 
 def _is_foreign_and_new_here(project: Project, root: HandoffFile) -> bool:
     """Someone else's handoff names no branch. It is this one's, unless it came from the trunk as it is."""
-    if root.reading is None or root.handoff.state:
-        return False
+    return root.reading is not None and not root.handoff.state and not came_from_trunk(project, root)
+
+
+def came_from_trunk(project: Project, handoff_file: HandoffFile) -> bool:
     head = project.resolve_head() if find_trunk(project).tips else None
-    return not is_inherited(project, root, find_fork_point(project, head) if head else None)
+    return is_inherited(project, handoff_file, find_fork_point(project, head) if head else None)
 
 
 def is_inherited(project: Project, handoff_file: HandoffFile, fork: str | None) -> bool:

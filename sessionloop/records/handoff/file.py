@@ -10,7 +10,8 @@ from sessionloop.records.handoff.hand_edits import find_dropped_edits
 from sessionloop.records.handoff.model import Handoff, HandoffFile, Problem, SavedHandoff, list_missing_text
 from sessionloop.records.handoff.own_files import name_archive
 from sessionloop.records.handoff.render import render_handoff
-from sessionloop.records.handoff.root_file import locate_root_file, read_root_file
+from sessionloop.records.handoff.root_file import read_next_session, read_root_file
+from sessionloop.records.handoff.unread import add_unread
 from sessionloop.records.handoff.unshared import archive_file, hold_back
 from sessionloop.records.pending import folder
 from sessionloop.repo.project.layout import Layout
@@ -20,13 +21,14 @@ from sessionloop.repo.project.trunk import writes_pending
 
 
 def read_handoff(project: Project) -> HandoffFile:
-    return _choose_handoff(project, read_root_file(project))
+    root = read_root_file(project)
+    return add_unread(project, _choose_handoff(project, root), root)
 
 
 def read_redacted(project: Project) -> HandoffFile:
     """The handoff without any typed secret, or work that has landed. Use this one to write it again."""
-    chosen = _choose_handoff(project, read_root_file(project, redacted=True))
-    return end_landed_work(project, hold_back(project, chosen))
+    root = read_root_file(project, redacted=True)
+    return add_unread(project, end_landed_work(project, hold_back(project, _choose_handoff(project, root))), root)
 
 
 def end_landed_work(project: Project, handoff_file: HandoffFile) -> HandoffFile:
@@ -95,7 +97,7 @@ def write_root_file(project: Project, old: HandoffFile, new: SavedHandoff, *, is
     if old.borrowed:
         pointer = f"The earlier handoff is `{old.path}`, which is left as it is."
         new = new._replace(notes=text.join_paragraphs(new.notes, pointer))
-        old = HandoffFile(Handoff(), locate_root_file(project))
+        old = read_next_session(project)
     if old.problem is Problem.CONFLICTED:
         cause = f"{old.describe_problem()}, which `sessionloop resolve` settles"
         raise WriteFailed(old.path, cause, "settle that first")

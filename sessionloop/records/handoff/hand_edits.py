@@ -13,6 +13,9 @@ from sessionloop.records.handoff.model import Handoff, HandoffFile, Problem
 from sessionloop.records.handoff.render import render_handoff
 from sessionloop.records.handoff.syntax import MARK, Title
 
+# These lines of the state are behind once another handoff has given a step.
+_DIGESTS = r"(?:seen|start): [0-9a-f '\"]*"
+
 
 def find_dropped_edits(old: HandoffFile, new: Handoff) -> str:
     """The lines of `old` that we did not write and that `new` lacks, exactly as they were typed."""
@@ -26,6 +29,7 @@ def find_dropped_edits(old: HandoffFile, new: Handoff) -> str:
     lines = redact(content).split("\n")
     typed = _find_typed_lines(lines, [*ours.split("\n"), RETIRED_LINE], has_old_escapes=MARK not in content)
     kept = {line.strip() for line in render_handoff(new).split("\n")}
+    typed = {number for number in typed if not re.fullmatch(_DIGESTS, lines[number])}
     dropped = {number for number in typed if lines[number].strip() not in kept}
     return "\n".join(lines[number].rstrip() for number in sorted(_add_whole_blocks(lines, dropped, typed)))
 

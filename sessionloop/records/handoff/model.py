@@ -15,7 +15,7 @@ from sessionloop.repo.checks.baseline import Baseline
 from sessionloop.repo.git.snapshot import Upstream
 
 if TYPE_CHECKING:
-    from sessionloop.records.handoff.foreign.reading import Reading
+    from sessionloop.records.handoff.foreign.reader import Reading
 
 
 class Status(StrEnum):
@@ -151,6 +151,7 @@ class Handoff(NamedTuple, Generic[State]):
     title, `extra` are whole sections, and `as_typed` has each list that they edited, by its title.
 
     A branch with no handoff yet still has the team's threads, and the `shared_checks` of the config.
+    `seen` has a mark of each handoff of someone else's that needs no more naming; see `unread.py`.
     """
 
     task: str = ""
@@ -169,6 +170,7 @@ class Handoff(NamedTuple, Generic[State]):
     extra: tuple[tuple[str, str], ...] = ()
     as_typed: dict[str, str] = {}
     shared_checks: tuple[Baseline, ...] = ()
+    seen: tuple[str, ...] = ()
     state: State = cast(Any, None)
 
     @property
@@ -225,6 +227,7 @@ class HandoffFile(NamedTuple):
     is left of it. A foreign file has a `reading`, which says how its steps were found.
 
     A HANDOFF.md that stands in for ours is only `borrowed`. It is no `file`, so nothing compares or replaces it.
+    `unread` are other people's handoffs, of which this one has taken in nothing or only an earlier version.
     """
 
     handoff: Handoff
@@ -236,6 +239,7 @@ class HandoffFile(NamedTuple):
     has_landed: bool = False
     reading: "Reading | None" = None
     borrowed: TextFile | None = None
+    unread: tuple[str, ...] = ()
 
     @property
     def source(self) -> TextFile | None:

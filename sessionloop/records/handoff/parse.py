@@ -75,18 +75,18 @@ def _parse_with_state(file: TextFile, path: str, content: str, state_start: int)
     fences, stray_text = markdown.split_fences(state_section.body, lambda fence: "sessionloop:" in fence)
     sections += [*later_sections, markdown.Section(Title.NOTES, stray_text)]
     try:
-        state, start_digest = _parse_state(next(reversed(fences), ""), path)
+        state, start_digest, seen = _parse_state(next(reversed(fences), ""), path)
     except BadInput as error:
         return HandoffFile(parse_prose(preamble, sections), path, file, Problem.STATE_DAMAGED, error.cause)
-    return HandoffFile(parse_prose(preamble, sections, start_digest)._replace(state=state), path, file)
+    return HandoffFile(parse_prose(preamble, sections, start_digest)._replace(state=state, seen=seen), path, file)
 
 
 def _upgrade_escapes(prose: str) -> str:
     return prose if MARK in prose else escapes.upgrade_prose(prose)
 
 
-def _parse_state(block: str, path: str) -> tuple[RecordedState, str]:
-    """The state, and the digest of the recommended start that was written with it."""
+def _parse_state(block: str, path: str) -> tuple[RecordedState, str, tuple[str, ...]]:
+    """The state, with the digest of the recommended start and the marks of the files that were seen."""
     version = re.search(r"(?m)^sessionloop: *(\d{1,9}) *$", block)
     if not version:
         raise BadInput("it has no `sessionloop:` line")
@@ -107,7 +107,7 @@ def _parse_state(block: str, path: str) -> tuple[RecordedState, str]:
     ):
         if commit and not re.fullmatch("[0-9a-f]{7,64}", commit):
             raise BadInput(f"`{text.shorten(commit, 20)}` is not a commit id")
-    return state, str(values.get("start", ""))
+    return state, str(values.get("start", "")), tuple(re.findall("[0-9a-f]{12}", str(values.get("seen"))))
 
 
 def _list_lost_commits(state: RecordedState) -> list[str]:

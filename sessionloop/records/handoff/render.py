@@ -38,7 +38,7 @@ def list_sections(handoff: Handoff) -> list[tuple[str, str]]:
         (Title.DIRTY, _render_dirty_files(handoff.state)),
         (Title.NOTES, handoff.notes),
         *((title, body or _EMPTY_BODY) for title, body in handoff.extra),
-        (Title.STATE, _render_state(handoff.state, start)),
+        (Title.STATE, _render_state(handoff.state, start, handoff.seen)),
     ]
 
 
@@ -98,7 +98,7 @@ def _render_dirty_files(state: RecordedState | None) -> str:
     return markdown.render_fence("\n".join(f" {line}" for line in lines))
 
 
-def _render_state(state: RecordedState | None, start: str) -> str:
+def _render_state(state: RecordedState | None, start: str, seen: tuple[str, ...]) -> str:
     if state is None:
         return ""
     always_written = {
@@ -110,5 +110,7 @@ def _render_state(state: RecordedState | None, start: str) -> str:
         "head": None,
     }
     values = {**always_written, **schema.to_data(state), "start": digest_start(escaping.escape(start))}
+    if seen:
+        values["seen"] = " ".join(seen)
     # ASCII reads the same in whatever encoding the file is saved.
     return markdown.render_fence(_FORMATTER_HINT + yaml.dump(values, ascii_only=True), "yaml")

@@ -43,7 +43,8 @@ def merge_handoff(versions: Sequence[TextFile], own_names: Collection[str | None
     )
     if state.status is Status.COMPLETE and (merged.steps or merged.blockers):
         state = state._replace(status=Status.INCOMPLETE, reason="a merge brought in unfinished work")
-    merged = _keep_hand_edits(merged._replace(state=state), base, [ours, theirs])
+    seen = text.merge_unique(ours.handoff.seen, theirs.handoff.seen)
+    merged = _keep_hand_edits(merged._replace(state=state, seen=seen), base, [ours, theirs])
     return Merged(render_handoff(merged), is_clean=True)
 
 

@@ -29,10 +29,14 @@ _ReadUpTo = Callable[[int], bytes | None]
 # The `check` of a setting is called with its value, the YAML that the value was made from, and where that stands.
 
 
-def _check_inside_repo(path: str, _raw: object, location: schema.SourceLocation) -> None:
+def _check_relative(path: str, _raw: object, location: schema.SourceLocation) -> None:
     is_absolute = bool(PureWindowsPath(path).anchor)
     if is_absolute or ".." in PurePosixPath(path).parts or "\0" in path:
         raise location.error("must stay inside the repo", "give a path relative to the repo's root")
+
+
+def _check_inside_repo(path: str, raw: object, location: schema.SourceLocation) -> None:
+    _check_relative(path, raw, location)
     if path.removeprefix("./").lower() == "next_session.md":
         raise location.error("is the handoff, which every stop replaces", "name another file")
 
@@ -76,6 +80,14 @@ class Config(NamedTuple):
         Field(
             "The journal's path. If not set, it is `UPDATES.md`, unless that holds something else.",
             check=_check_inside_repo,
+        ),
+    ] = ""
+    handoff: Annotated[
+        str,
+        Field(
+            "The [existing handoff](handoffs.md) to start from, and to watch for changes. No other is then named. "
+            "If not set, it is searched for.",
+            check=_check_relative,
         ),
     ] = ""
     dirty: Annotated[

@@ -6,7 +6,8 @@ from sessionloop.records.handoff.branch import choose_file, is_inherited
 from sessionloop.records.handoff.file import read_handoff
 from sessionloop.records.handoff.model import HandoffFile, RecordedState
 from sessionloop.records.handoff.own_files import HANDOFF_NAME
-from sessionloop.records.handoff.root_file import list_stand_ins, read_root_file
+from sessionloop.records.handoff.root_file import read_root_file
+from sessionloop.records.handoff.stand_ins import list_stand_ins
 from sessionloop.records.pending import folder
 from sessionloop.records.pending.landing import list_trunk_entry_ids
 from sessionloop.repo.project.layout import PENDING_FOLDER

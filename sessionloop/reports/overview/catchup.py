@@ -12,6 +12,7 @@ from sessionloop.records.handoff.model import Handoff
 from sessionloop.records.handoff.own_files import list_uncommitted_work
 from sessionloop.records.handoff.progress import Progress, list_work_commits, measure_progress
 from sessionloop.records.handoff.setup_files import find_setup
+from sessionloop.records.handoff.unread import list_unread
 from sessionloop.records.journal.dead_ends import DeadEnd
 from sessionloop.records.journal.file import JournalEntry
 from sessionloop.records.ledger.decision import Decision
@@ -70,6 +71,8 @@ class Catchup(NamedTuple):
     newer: "NewerHandoff | None"
     # The sent work that waits.
     sent: tuple["SentWork", ...]
+    # Other people's files that may hold open work.
+    unread: tuple[str, ...]
 
     @property
     def is_stale(self) -> bool:
@@ -125,6 +128,7 @@ def catch_up(project: Project, *, verify: bool, fetch: bool = False, brief: bool
         path=project.show_path(report.handoff_file.path),
         newer=newer,
         sent=sent,
+        unread=list_unread(project, report.handoff_file),
     )
 
 

@@ -1,4 +1,4 @@
-"""A HANDOFF.md or HANDOVER.md, where there is no NEXT_SESSION.md."""
+"""A handoff of another name, where there is no NEXT_SESSION.md."""
 
 import pytest
 
@@ -8,18 +8,23 @@ THEIRS = "# Handoff\n\n## Next tasks\n\n1. Prune the pear\n2. Net the cherries\n
 STEPS = ["Prune the pear", "Net the cherries"]
 
 
-@pytest.mark.parametrize("path", ["HANDOFF.md", "handover.md", "docs/HANDOVER.md", "Docs/Handoff.MD"])
+@pytest.mark.parametrize(
+    "path", ["HANDOFF.md", "handover.md", "Docs/Handoff.MD", "docs/NEXT_SESSION.md", "SessionHandoff.md"]
+)
 def test_it_is_read_under_any_of_its_names(repo, path):
     repo.write(path, THEIRS)
     answer = repo.json("catchup")
     assert (answer["handoff"], answer["next"], answer["text"]) == (path, STEPS, THEIRS)
-    assert f'The steps are from "Next tasks", line 3 of {path}.' in repo.ok("catchup").stdout
+    screen = repo.ok("catchup").stdout
+    assert f'The steps are from "Next tasks", line 3 of {path}.' in screen and "> 1. Prune the pear" in screen
     assert {loop["path"] for loop in repo.json("open-loops")["loops"] if loop["kind"] == "next"} == {path}
 
 
 def test_ours_comes_first_and_then_the_root(repo):
     repo.commit("Notes", {"docs/HANDOFF.md": THEIRS, "HANDOVER.md": THEIRS, "HANDOFF.md": "\n"})
     assert repo.json("catchup")["handoff"] == "HANDOVER.md"
+    repo.commit("Notes", {"HANDOVER.md": "", "AI_HANDOFF.md": THEIRS})
+    assert repo.json("catchup")["handoff"] == "docs/HANDOFF.md"
     repo.write(HANDOFF, "## Next\n\n- Rest\n")
     assert repo.json("catchup")["next"] == ["Rest"]
 

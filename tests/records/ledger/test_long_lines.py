@@ -25,8 +25,8 @@ def test_a_ledger_with_a_very_long_line_keeps_its_entries(start):
 
 
 @pytest.mark.parametrize("start", ["", "- ", "## "])
-def test_a_handoff_with_a_very_long_line_keeps_its_steps(start):
+def test_a_handoff_with_a_very_long_line_is_read_or_quoted(start):
     for piece in PIECES:
         content = f"# Handoff\n\n## Next steps\n\n- Draw the grid\n\n{start}{make_long_line(piece)}\n"
         read = parse_foreign_file(TextFile(content.encode()), "HANDOFF.md", content)
-        assert read.handoff.next[0].startswith("Draw the grid"), piece
+        assert read.handoff.next[0].startswith(("Draw the grid", "Read HANDOFF.md")), piece

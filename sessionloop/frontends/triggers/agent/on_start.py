@@ -6,7 +6,7 @@ from sessionloop.base.core import text
 from sessionloop.base.hosts.shared.host import HookAnswer
 from sessionloop.frontends.triggers.agent.once import claim_start, lock_conversations
 from sessionloop.frontends.triggers.agent.protocol import HookCall, cut_to_size
-from sessionloop.frontends.views.catchup import render_action, render_context
+from sessionloop.frontends.views.catchup import describe_unread, quote_handoff, render_action, render_context
 from sessionloop.frontends.views.catchup_checks import render_alarms, render_quiet_drift
 from sessionloop.frontends.views.columns import join_lines
 from sessionloop.frontends.views.memory import render_memory_block
@@ -63,12 +63,17 @@ def build_start_context(project: Project, call: HookCall) -> str:
     )
     if not (has_records or has_neighbours or result.report.drift):
         if is_adopted(project):
-            return f"sessionloop holds no handoff for this repo yet. {_WRAP_ADVICE}"
+            unread = describe_unread(result)
+            return join_lines(
+                f"sessionloop holds no handoff for this repo yet. {_WRAP_ADVICE}",
+                unread and call.quote_notes(unread),
+            )
         return ""
     paragraphs = [_OPENING, _WRAP_ADVICE]
     if alarms := join_lines(render_newer(result.newer), render_alarms(result)):
         paragraphs.append(cut_to_size(call.quote_notes(alarms), _DRIFT_BYTES))
-    for part in (render_action(result), render_context(result, brief=True), memory, render_quiet_drift(result)):
+    parts = (render_action(result), render_context(result, brief=True), memory, render_quiet_drift(result))
+    for part in (*parts, quote_handoff(result.report.handoff_file)):
         if part:
             paragraphs.append(call.quote_notes(part))
     return text.join_paragraphs(*paragraphs)

@@ -11,6 +11,8 @@ from sessionloop.records.handoff.model import Handoff, RecordedState, Status
 from sessionloop.repo.checks.baseline import Baseline
 
 KIND = "foreign"
+# How the titles of its steps, its blockers and its threads begin.
+LIST_TITLES = (r"(?i)(?:top \d+ )?candidate entry points", "(?i)blockers", "(?i)open threads")
 _HEAD_ROW = r"(?im)^\| *Git HEAD *\|(.*)"
 _BRANCH_ROW = r"(?im)^\| *Branch *\| *`?([^\s|`]+)"
 # "# Handoff — 2026-03-01 09:00 UTC"

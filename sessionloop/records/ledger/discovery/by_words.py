@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from urllib.parse import unquote
 
+from sessionloop.base.core import text
 from sessionloop.base.formats.textfile import TextFile
 from sessionloop.records.ledger import record_names
 from sessionloop.repo.project.project import Project
@@ -26,7 +27,7 @@ def list_named(project: Project, *, plainly: bool) -> list[str]:
         folder = folder if folder == "." else project.find(folder) or folder
         for name in project.list_names(folder):
             stem = record_names.get_stem(name) if name.lower().endswith(".md") else name
-            words = {word.lower() for word in re.findall(r"ADRs|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", stem)}
+            words = set(text.split_name(stem))
             if words & _NAMING_WORDS and (words <= _PLAIN_WORDS or (not plainly and "decisions" in words)):
                 paths.append(posixpath.normpath(f"{folder}/{name}"))
     return [

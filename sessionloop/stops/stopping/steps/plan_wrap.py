@@ -70,6 +70,7 @@ def plan_wrap(records: StopRecords, intake: Intake, observed: Observations) -> W
     request = fold_main_track(joined, records.handoff_file.handoff.task)
     if is_transcript_alone := intake.is_transcript_alone(request.notes):
         request = request._replace(incomplete=request.incomplete or _ONLY_A_TRANSCRIPT)
+    request = _add_step_to_read(records, request)
     before = tick_off(_drop_placeholder_threads(records, request), request.ticked)
     tracks = plan_track_change(records.plans, before, request.notes, intake.transcript.context)
     emergency = intake.emergency or _find_ambiguous_plan(tracks)
@@ -110,6 +111,14 @@ def plan_wrap(records: StopRecords, intake: Intake, observed: Observations) -> W
     plan = plan._replace(handoff=records.sign(handoff))
     tried = place_dead_ends(request.notes.tried, observed.files, plan.changed_files)
     return _plan_follow_ups(records, plan, intake, request, tried)
+
+
+def _add_step_to_read(records: StopRecords, request: StopRequest) -> StopRequest:
+    """Where nothing else tells whether work is left, those files might."""
+    if not records.unread or request.complete or request.notes.steps or records.handoff_file.handoff.steps:
+        return request
+    step = f"Look for open work in {text.join_first(records.unread)}"
+    return request._replace(notes=request.notes._replace(then=(step,)))
 
 
 def _drop_placeholder_threads(records: StopRecords, request: StopRequest) -> Handoff:

@@ -29,6 +29,7 @@ from sessionloop.records.handoff.model import (
     StopKind,
 )
 from sessionloop.records.handoff.progress import NO_PROGRESS, Progress, measure_branch_progress, measure_progress
+from sessionloop.records.handoff.unread import has_been_wrapped, is_on_a_side_branch, list_unread
 from sessionloop.records.handoff.unshared import is_unshared
 from sessionloop.records.journal.file import locate_journal
 from sessionloop.records.notes.model import StopRequest
@@ -94,7 +95,8 @@ class StopRecords(NamedTuple):
     If the `old_file_stays`, as a committed pending file does, nothing that leaves the handoff needs saving.
     Its text is `withheld_from_journal` where git ignores the handoff and not the journal.
 
-    `ask_for_user` starts git, and is left until a stop is known to have news.
+    `ask_for_user` starts git, and is left until a stop is known to have news. `unread` are other people's files
+    that may hold open work, and that the handoff may name.
     """
 
     root: Path
@@ -108,6 +110,7 @@ class StopRecords(NamedTuple):
     old_file_stays: bool = False
     withheld_from_journal: bool = False
     ask_for_user: Callable[[], Author] = Author
+    unread: tuple[str, ...] = ()
 
     @property
     def stop_id(self) -> str:
@@ -132,6 +135,7 @@ def read_records(project: Project, snapshot: Snapshot, kind: StopKind) -> StopRe
     handoff_file = read_redacted(project)
     if handoff_file.has_landed:
         project.warn("this branch's last handoff is merged, so its task, steps and blockers are not carried on")
+    unread = _warn_of_unread(project, handoff_file, kind)
     displaced = find_displaced_handoff(project, handoff_file)
     old = handoff_file.handoff.state
     git = _rescue_lost_notes(project, snapshot, handoff_file, _read_git_facts(project, snapshot, old, kind))
@@ -148,7 +152,18 @@ def read_records(project: Project, snapshot: Snapshot, kind: StopKind) -> StopRe
         old_file_stays=will_stay(project, handoff_file),
         withheld_from_journal=unshared and not is_ignored(project, locate_journal(project)),
         ask_for_user=partial(read_user, project),
+        unread=tuple(path for path in unread if not is_ignored(project, path)),
     )
+
+
+def _warn_of_unread(project: Project, handoff_file: HandoffFile, kind: StopKind) -> tuple[str, ...]:
+    """Other tools write their files all the time, so only the first wrap tells of those."""
+    unread = handoff_file.unread
+    if kind is StopKind.WRAP and not has_been_wrapped(handoff_file) and not is_on_a_side_branch(project):
+        unread = list_unread(project, handoff_file)
+    if unread:
+        project.warn(f"not read, and may hold open work: {text.join_first(list(map(quoting.quote, unread)), 6)}")
+    return unread
 
 
 def _read_git_facts(project: Project, snapshot: Snapshot, old: RecordedState | None, kind: StopKind) -> GitFacts:
