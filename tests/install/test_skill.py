@@ -35,7 +35,7 @@ def test_every_command_and_payload_is_safe_and_runs(repo, remote, page):
 @each_page
 def test_every_flag_and_link_exists(home, page):
     content = page.read_text()
-    commands = ("wrap", "drift", "decide", "open-loops", "compact-check", "take")
+    commands = ("wrap", "drift", "decide", "open-loops", "compact-check", "take", "log")
     helps = "".join(Repo(home).ok(command, "--help").stdout for command in commands)
     assert [flag for flag in re.findall(r"`(--[\w-]+)", content) if flag not in helps] == []
     assert [link for link in re.findall(r"\]\((.+?)\)", content) if not (page.parent / link).exists()] == []

@@ -59,7 +59,9 @@ def test_a_new_deploy_command_counts_at_once(repo, home, send, place):
         "private": repo.path / ".git/sessionloop/private",
         "nested": repo.path / "src/.sessionloop",
     }[place]
-    Repo(folder).write("config.yaml", "deploy_commands: [./ship]\n" + UNAPPROVED * (place in ("repo", "nested")))
+    Repo(folder).write(
+        "config.yaml", "targets: {prod: {commands: [./ship]}}\n" + UNAPPROVED * (place in ("repo", "nested"))
+    )
     assert is_denied(send("shell", "./ship")[0])
 
 
