@@ -6,16 +6,15 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, NamedTuple
+from queue import Empty, SimpleQueue
+from typing import IO, NamedTuple
 
 from sessionloop.base.core import cleanup, programs
 from sessionloop.base.core.files import MEGABYTE
-
-if TYPE_CHECKING:
-    from concurrent.futures import Future
 
 MOST_AT_ONCE = 16
 _READ_SIZE = 64 * 1024
@@ -64,25 +63,31 @@ def run_all(
     progress(names, len(jobs))
     if not jobs:
         return []
-    # This imports `logging`, which a run with no jobs need not wait for.
-    from concurrent.futures import ThreadPoolExecutor
-
     # Elsewhere a shell searches this folder only if the user's own PATH asks for that, and checks may rely on it.
     if sys.platform == "win32":
         environment = programs.restrict_search(environment, folder)
     runner = _Runner(folder, environment)
-    with cleanup.on_signal(runner.stop), ThreadPoolExecutor(MOST_AT_ONCE) as pool:
+    waiting = deque(enumerate(jobs))
+    ended: SimpleQueue[tuple[int, Outcome | Exception]] = SimpleQueue()
+    outcomes: dict[int, Outcome] = {}
+    # Importing `concurrent.futures` takes longer than most checks do.
+    workers = [threading.Thread(target=_work, args=(runner, waiting, ended)) for _ in jobs[:MOST_AT_ONCE]]
+    with cleanup.on_signal(runner.stop):
         try:
-            futures = [pool.submit(runner.run, job) for job in jobs]
-            unfinished = dict(zip(futures, names, strict=True))
-            for future in _wait_for_each(futures):
-                del unfinished[future]
-                progress(list(unfinished.values()), len(jobs))
+            for worker in workers:
+                worker.start()
+            while len(outcomes) < len(jobs):
+                place, outcome = _wait_for_next(ended)
+                if isinstance(outcome, Exception):
+                    raise outcome
+                outcomes[place] = outcome
+                progress([name for place, name in enumerate(names) if place not in outcomes], len(jobs))
         finally:
-            # Leaving the pool waits for its jobs. After an error they must be ended first.
-            pool.shutdown(wait=False, cancel_futures=True)
+            waiting.clear()
             runner.stop()
-    return [future.result() for future in futures]
+            for worker in filter(threading.Thread.is_alive, workers):
+                worker.join()
+    return [outcomes[place] for place in range(len(jobs))]
 
 
 def run_program(args: Sequence[str], folder: Path, environment: Mapping[str, str], timeout: float) -> Outcome:
@@ -104,14 +109,23 @@ def detach(args: Sequence[str], folder: Path) -> None:
     subprocess.Popen(args, cwd=folder, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True)
 
 
-def _wait_for_each(futures: list["Future[Outcome]"]) -> Iterator["Future[Outcome]"]:
-    """Each as it finishes. A signal that another thread received is only handled once this thread wakes."""
-    from concurrent.futures import FIRST_COMPLETED, wait
+def _work(
+    runner: "_Runner", waiting: deque[tuple[int, Job]], ended: SimpleQueue[tuple[int, Outcome | Exception]]
+) -> None:
+    with suppress(IndexError):
+        while True:
+            place, job = waiting.popleft()
+            try:
+                ended.put((place, runner.run(job)))
+            except Exception as error:
+                ended.put((place, error))
 
-    waiting = set(futures)
-    while waiting:
-        done, waiting = wait(waiting, _SECONDS_BETWEEN_WAKINGS, FIRST_COMPLETED)
-        yield from done
+
+def _wait_for_next(ended: SimpleQueue[tuple[int, Outcome | Exception]]) -> tuple[int, Outcome | Exception]:
+    """A signal that another thread received is only handled once this thread wakes."""
+    while True:
+        with suppress(Empty):
+            return ended.get(timeout=_SECONDS_BETWEEN_WAKINGS)
 
 
 class _Runner:
