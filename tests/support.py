@@ -46,6 +46,8 @@ def tool(name):
         pytest.skip(f"a quick run does without {name}")
     ours = ("conda/bin", "node_modules/.bin", "actionlint/bin", "shells/bin", "jujutsu/bin", "gh/bin")
     folders = [*(ROOT / ".tools" / folder for folder in ours), os.environ["PATH"]]
+    # adrinaline's folder also has an `adr` and a Python of its own.
+    folders += [ROOT / ".tools/adrinaline/bin"] if name == "adrinaline" else []
     path = shutil.which(name, path=os.pathsep.join(map(str, folders)))
     if path is None:
         (pytest.fail if os.environ.get("SESSIONLOOP_TEST_TOOLS") else pytest.skip)(f"{name} is not installed")

@@ -91,6 +91,15 @@ class TextFile:
             parts.append(old_line)
         return self._encode("".join(parts))
 
+    def replace_lines(self, changes: Mapping[int, str | None]) -> bytes:
+        """The file with other text on these lines, each of which keeps its own line end. None removes a line."""
+        lines = re.findall(_LINE_WITH_ITS_END, self._saved_text)
+        for number, text in changes.items():
+            end = lines[number][len(lines[number].rstrip("\r\n")) :]
+            saved = self._add_references(text or "").replace("\n", end or self._newline)
+            lines[number] = "" if text is None else saved + end
+        return self._encode("".join(lines))
+
     def _load(self, data: bytes) -> None:
         from sessionloop.base.core.cache import CacheSlot
 

@@ -65,4 +65,6 @@ def split_ledger(path: str, file: TextFile) -> EntryList:
 
 def to_entry(decision: Decision) -> Entry:
     time = clock.to_seconds(decision.date)
-    return Entry(decision.path, decision.id or "", decision.title, decision.text, time, decision)
+    # Whether a record's id has its prefix depends on its neighbours, and one may be read alone.
+    id = decision.id and decision.spellings[0]
+    return Entry(decision.path, id or "", decision.title, decision.text, time, decision)

@@ -89,6 +89,10 @@ def decide(
             unexplained=report_unexplained(project, ledger),
         )
         if (same := likeness.find_repeated(index, new, superseded)) and _is_in(ledger, same):
+            # A kill may have come between the writes.
+            if superseded and not writes_pending(project):
+                _extend_indexes(project, ledger, same)
+                _set_statuses(project, superseded, same, {})
             return result._replace(path=same.path, id=same.shown_id, title=same.title, is_repeat=True)
         others = [
             old
@@ -99,6 +103,8 @@ def decide(
         is_new = not (project.exists(ledger.path) or _goes_to_pending(project, ledger.path))
         new = new._replace(supersedes=tuple(render_reference(index, old, ledger.path) for old in superseded))
         addition = _write_entry(project, ledger, new, others)
+        written = new._replace(id=addition.id, path=addition.path)
+        _set_statuses(project, superseded, written, {addition.path: addition.data})
     _warn_of_earlier_successors(project, index, new._replace(id=addition.id), superseded)
     similar = likeness.find_similar([old for old in index.decisions if old not in superseded], new)
     if is_new:
@@ -209,10 +215,31 @@ def _write_entry(project: Project, ledger: Ledger, new: Decision, vanished: list
     write_addition(project, addition)
     # A team's branch only adds files, so there `collect` extends the index.
     if not writes_pending(project):
-        for rows in ledger.plan_index_rows([new._replace(id=addition.id, path=addition.path)]):
-            write_addition(project, rows)
+        _extend_indexes(project, ledger, new._replace(id=addition.id, path=addition.path))
         report_outer_indexes(project, ledger, addition.path)
     return addition
+
+
+def _extend_indexes(project: Project, ledger: Ledger, new: Decision) -> None:
+    for rows in ledger.plan_index_rows([new]):
+        write_addition(project, rows)
+
+
+def _set_statuses(project: Project, olds: tuple[Decision, ...], new: Decision, unwritten: dict[str, bytes]) -> None:
+    """The new entry is written by now, so a fault here is only a warning."""
+    if not olds:
+        return
+    from sessionloop.records.ledger.supersede import plan_statuses
+
+    with project.best_effort():
+        for edit in plan_statuses(project, [(old, new) for old in olds], unwritten):
+            if not edit.data or not writes_pending(project):
+                write_addition(project, edit)
+            elif edit.path in (old.path for old in olds):
+                when = "the private layout writes nothing to the repo"
+                if project.layout is Layout.TEAM:
+                    when = "`sessionloop collect` sets it once this branch has landed"
+                project.warn(f"{edit.path} keeps its status; {when}")
 
 
 def write_addition(project: Project, addition: Addition) -> None:

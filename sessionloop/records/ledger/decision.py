@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sessionloop.base.core.advice import show_command
 from sessionloop.base.core.text import comparison_key, digest
+from sessionloop.records.ledger.record_names import parse_name
 
 REVERSIBILITIES = ("reversible", "partially-reversible", "irreversible")
 
@@ -20,7 +21,8 @@ class Decision(NamedTuple):
     """`supersedes` holds the text that names older entries, and `affects` the path patterns that it governs.
 
     `path` is the file that holds the entry, and `text` is the entry as it stands there. A pending one has no id.
-    `status_text` is the status in the entry's own words.
+    `status_text` is the status in the entry's own words. `former_title` is the title that earlier releases read,
+    if that was another, since the hash that they printed still names the entry.
     """
 
     title: str
@@ -40,6 +42,7 @@ class Decision(NamedTuple):
     text: str = ""
     is_pending: bool = False
     status_text: str = ""
+    former_title: str = ""
     inherited: tuple[str, ...] = ()
 
     @property
@@ -58,6 +61,18 @@ class Decision(NamedTuple):
         if self.title.startswith('"') and self.title.endswith('"'):
             return {self.hash, digest(comparison_key(self.title[1:-1]), self.date, size=7)}
         return {self.hash}
+
+    @property
+    def former_hash(self) -> str:
+        return self._replace(title=self.former_title.strip()).hash if self.former_title else self.hash
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        """A folder's record goes by its bare number, and by that with the prefix in its file's name."""
+        name = parse_name(self.path)
+        if name and name.number and self.id in (name.number, name.prefix + name.number):
+            return name.number, name.prefix + name.number
+        return (self.name,)
 
     @property
     def name(self) -> str:

@@ -12,7 +12,8 @@ from sessionloop.records.ledger.record_names import get_folder, is_document, par
 # One item of a list such as "ADR-1, [ADR 2](0002-elm.md) and @3f9c2ab (Ash)".
 _REFERENCE = (
     r"[\[*`(]*"
-    r"(?P<name>(?:[^\W\d]{1,12}[ .])?[\w#№§@-]*[\d@][\w@-]*(?:\.\d[\w@]*)?)"  # an id, ID@hash or @hash
+    r"(?P<name>(?:[^\W\d]{1,12}[ .])?[\w#№§@-]*[\d@][\w@-]*(?:\.\d[\w@]*)?"  # an id, ID@hash or @hash
+    r"|(?<=\[)[^\[\]]+(?=\]\())"  # or any text of a link
     r"(?:[^\[\]]*\]\((?P<link>[^)]*)\))?"  # the rest of a link
     r"[\]*`]*"
     r"(?: \([^()]*\))?"  # a title in brackets
@@ -22,7 +23,10 @@ _REFERENCE = (
 _ONLY_IN_PART = ("'s", "’s", " in part", " partial")
 _LONGEST_CLAIM = 1000
 # A link's target, an id with letters or a `#`, or a number with leading zeros. Any other number may be a count.
-_NAME_IN_STATUS = r"\]\(([^()]{1,200})\)|(?<![\w-])((?:[A-Za-z]{1,12}-?|ADR |#)\d{1,6}|0\d{2,5})(?![\w-])"
+_NAME_IN_STATUS = (
+    r"\[([^\[\]]{0,200})\]\(([^()]{1,200})\)"
+    r"|(?<![\w-])([\w-]{0,40}@[0-9a-f]{7}|(?:[A-Za-z]{1,12}-?|ADR |#)\d{1,6}|0\d{2,5})(?![\w-])"
+)
 _STILL_IN_FORCE = (
     r"(?i)accept|approved|\bactive|amend|extend|refine|clarif|updated|revised|modified|implement|\bsee\b|\bpart"
     r"|\bnot\b|depend|block|parcial|parzial|teilweise|ergänzt|部分|частично"
@@ -75,13 +79,15 @@ class DecisionIndex:
         superseded = []
         for claim in decision.supersedes:
             superseded += self._read_claim(claim[:_LONGEST_CLAIM], get_folder(decision.path))
-        return [old for old in superseded if old is not decision]
+        return [old for old in text.unique(superseded, by=id) if old is not decision]
 
     def list_in_status(self, decision: Decision) -> list[Decision]:
         """The other entries that this one's status names."""
         named = []
-        for link, id in re.findall(_NAME_IN_STATUS, decision.status_text[:_LONGEST_CLAIM]):
-            named += self.look_up(link or id, get_folder(decision.path))[:1]
+        folder = get_folder(decision.path)
+        for label, link, id in re.findall(_NAME_IN_STATUS, decision.status_text[:_LONGEST_CLAIM]):
+            # A link's target says more than its text.
+            named += (self.look_up(link or id, folder) or self.look_up(label.partition(":")[0], folder))[:1]
         return [other for other in named if other is not decision]
 
     def knows_all_superseded(self, decision: Decision) -> bool:
@@ -115,7 +121,14 @@ class DecisionIndex:
     def _look_up_id(self, id: str) -> list[Decision]:
         # In a folder the ids are bare numbers, and people still call them ADR-7.
         bare_id = re.sub(r"(?i)^(?:[a-z]+-)*adr", "", id)
-        return self._by_id.get(_normalize_id(id)) or self._by_id.get(_normalize_id(bare_id), [])
+        found = self._by_id.get(_normalize_id(id)) or self._by_id.get(_normalize_id(bare_id))
+        return found or self._look_up_spelling(id)
+
+    def _look_up_spelling(self, id: str) -> list[Decision]:
+        """`001` still names ARCH-001 once the folder has a second series, and the reverse before that."""
+        name = _normalize_id(id)
+        alike = self._by_number.get(name.rpartition(" ")[2], [])
+        return [decision for decision in alike if name in map(_normalize_id, decision.spellings)]
 
     def _look_up_hash(self, id: str, hash: str) -> list[Decision]:
         """The start of a hash is enough."""
@@ -123,7 +136,15 @@ class DecisionIndex:
             candidates = self._look_up_id(id)
         else:
             candidates = self._by_hash.get(hash, self.decisions)
-        return [decision for decision in candidates if any(own.startswith(hash) for own in decision.hashes)]
+        found = [decision for decision in candidates if any(own.startswith(hash) for own in decision.hashes)]
+        return found or [decision for decision in candidates if decision.former_hash.startswith(hash)]
+
+    @cached_property
+    def _by_number(self) -> dict[str, list[Decision]]:
+        by_number: dict[str, list[Decision]] = defaultdict(list)
+        for id, decisions in self._by_id.items():
+            by_number[id.rpartition(" ")[2]] += decisions
+        return by_number
 
     @cached_property
     def _by_hash(self) -> dict[str, list[Decision]]:

@@ -47,6 +47,11 @@ def judge_evidence(
     baselines = list_baselines(handoff)
     names = {check.key for check in collect_checks(project, baselines, decisions)}
     scopes = {decision.name: decision.affects for decision in decisions}
+    # A record's id gains its prefix once its folder has a second series.
+    numbers = [(one.spellings[0], one.name) for one in decisions if one.check and one.name in names]
+    renamed = {
+        old: new for old, new in numbers if old not in names and sum(old == other for other, _ in numbers) == 1
+    }
     rows = {name_check(row): row for row in drift if row.is_check}
 
     evidence = []
@@ -55,7 +60,7 @@ def judge_evidence(
         # A partial clone may lack the trees.
         with suppress(Failure):
             changes = list_changes_since(project, proof, snapshot)
-        for result in proof.results:
+        for result in (one._replace(name=renamed.get(one.name, one.name)) for one in proof.results):
             if result.transcript:
                 evidence.append(_judge_result(proof, result, changes))
             elif result.name in names:

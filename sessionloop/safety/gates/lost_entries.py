@@ -1,10 +1,10 @@
 """Comparing the ledger and the journal of two commits, for the rule in `rules/append_only.py`."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from enum import Enum, auto
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from sessionloop.base.core.errors import Failure
@@ -15,7 +15,7 @@ from sessionloop.records.entries.split import Entry, split_journal, to_entry
 from sessionloop.records.handoff.own_files import is_handoff
 from sessionloop.records.journal.file import is_journal
 from sessionloop.records.ledger import discovery, record_names
-from sessionloop.records.ledger.decision import Decision
+from sessionloop.records.ledger.decision import Decision, DecisionStatus
 from sessionloop.repo.git import diffs
 from sessionloop.repo.git.diffs import BlobChange
 from sessionloop.repo.project.project import Project
@@ -53,7 +53,36 @@ def find_lost_entries(project: Project, old: str, new: str, documents: Mapping[s
             before = _Version(project, {path: documents[path].old for path in paths}, records)
             after = _Version(project, {path: documents[path].new for path in paths}, records)
             lost += _compare_versions(before, after)
-    return lost
+    edited = [one for one in lost if one.is_edited and kinds[one.entry.path] is _RecordKind.FILE_IN_LEDGER_FOLDER]
+    allowed = set(_select_superseded(project, new, edited, documents)) if edited else set()
+    return [one for one in lost if one not in allowed]
+
+
+def _select_superseded(
+    project: Project, commit: str, edited: list[LostEntry], documents: Mapping[str, BlobChange]
+) -> Iterator[LostEntry]:
+    """A folder's record may come to say that another supersedes it, if the commit has that other.
+
+    The other's front matter may come to repeat what its text has said all along.
+    """
+    from sessionloop.records.ledger.query import read_decisions
+    from sessionloop.records.ledger.styles.status_edit import differ_only_in_status
+    from sessionloop.repo.project.commit_view import CommitView
+
+    read_index = cache(lambda: read_decisions(CommitView(project, commit)).names)
+    for lost in edited:
+        old, path = lost.entry.decision, lost.entry.path
+        blob = documents[path].new
+        file = TextFile(project.require_blob(blob) if blob else b"")
+        for new in discovery.parse_ledger_file(path, file, in_folder=True).decisions:
+            if not old or not differ_only_in_status(old, new):
+                continue
+            index = read_index()
+            superseded = (other.path for one in index.decisions for other in index.list_superseded(one))
+            is_due = new.status is DecisionStatus.SUPERSEDED and path in superseded
+            keeps_claims = set(index.list_superseded(old)) == set(index.list_superseded(new))
+            if keeps_claims and (is_due or new.status_text == old.status_text):
+                yield lost
 
 
 def find_ended_checks(project: Project, old: str, new: str, documents: Mapping[str, BlobChange]) -> list[Decision]:

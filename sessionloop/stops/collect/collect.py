@@ -10,10 +10,11 @@ from sessionloop.records.handoff.left_out import list_left_out, warn_of_left_out
 from sessionloop.records.handoff.own_files import is_own_file
 from sessionloop.records.journal.file import list_entry_ids
 from sessionloop.records.ledger import discovery
+from sessionloop.records.ledger.cached import read_content
 from sessionloop.records.ledger.decide import write_addition
 from sessionloop.records.ledger.decision import DecisionStatus
 from sessionloop.records.ledger.protocol import Addition
-from sessionloop.records.ledger.references import mark_superseded
+from sessionloop.records.ledger.references import DecisionIndex, mark_superseded
 from sessionloop.records.pending import folder
 from sessionloop.records.pending.landing import is_landed, list_trunk_entry_ids
 from sessionloop.records.pending.names import PendingName, parse_name
@@ -53,7 +54,7 @@ def collect(project: Project, request: CollectRequest) -> Collection:
         folder.warn_of_strays(project)
         names = _list_shared_files(project)
         landed = [name for name in names if is_landed(project, name)]
-        if names or any(rows.data for rows in plan_index_rows(project)):
+        if names or any(rows.data for rows in plan_index_rows(project)) or _plan_statuses(project):
             _require_place_to_collect(project)
         folded = _fold_landed(project, landed, edited=request.edited)
         _extend_indexes(project)
@@ -77,6 +78,8 @@ def collect_on_trunk(project: Project) -> Folded:
 def _extend_indexes(project: Project) -> None:
     for rows in plan_index_rows(project):
         write_addition(project, rows)
+    for edit in _plan_statuses(project):
+        write_addition(project, edit)
 
 
 def _list_shared_files(project: Project) -> list[PendingName]:
@@ -135,6 +138,30 @@ def plan_index_rows(project: Project) -> list[Addition]:
         discovery.list_folders(project, discovery.locate_ledger(project)) if project.layout is Layout.TEAM else []
     )
     return [rows for path in parts if discovery.is_folder(project, path) for rows in _plan_rows_of(project, path)]
+
+
+def _plan_statuses(project: Project) -> list[Addition]:
+    """For the records that a landed one of `decide`'s supersedes. That has told of those that cannot be set."""
+    path = discovery.locate_ledger(project)
+    folders = discovery.list_folders(project, path) if project.layout is Layout.TEAM else []
+    if not any(discovery.is_folder(project, folder) for folder in folders):
+        return []
+    index = DecisionIndex(read_content(project).decisions)
+    pairs = [
+        (old, new)
+        for new in index.decisions
+        if new.author and new.supersedes and new.status in (DecisionStatus.ACTIVE, DecisionStatus.SUPERSEDED)
+        for old in index.list_superseded(new)
+        if index.knows_all_superseded(new)
+    ]
+    if not pairs:
+        return []
+    from sessionloop.records.ledger.supersede import plan_statuses
+
+    landed = {name for head in list_trunk_heads(project) for name in discovery.list_blobs_at(project, head, path)}
+    return [
+        edit for edit in plan_statuses(project, [pair for pair in pairs if pair[1].path in landed]) if edit.data
+    ]
 
 
 def _plan_rows_of(project: Project, path: str) -> list[Addition]:

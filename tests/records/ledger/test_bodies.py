@@ -43,7 +43,7 @@ IN_A_FOLDER = {
         "# Use tabs\n\n- Date: 2026-03-04\n\n## 1. Decision\n\n- Use tabs\n\n## 2. Reasons and costs\n\nHabit\n",
     ),
     "labels in a summary": ("# Oak\n\n## Summary\n\n**Decision:** Plant\n", "## Context\n\nHabit\n"),
-    "title in front matter": ("---\ntitle: Oak\nstatus: Accepted\n---\n\n## Context\n\nA\n", "---\n\n## Context"),
+    "title in front matter": ("---\ntitle: Oak\nstatus: Accepted\n---\n\n## Context\n\nA\n", "---\n\n- Date: 2026"),
     "two statuses": ("---\nstatus: ok\n---\n\n# Oak\n\nStatus: ok\n\n## Context\n\nA\n", "tabs\n\nStatus: ok\n"),
     "French": ("# Oak\n\n## Contexte et problème\n\nA\n\n## Décision\n\nB\n", "## Contexte et problème\n\nHabit"),
 }

@@ -25,16 +25,24 @@ def test_numbered_questions_do_not_beat_the_part_headed_as_decisions():
     assert add_decision(content).endswith(questions)
 
 
-def test_short_topics_over_stories_of_a_choice_are_entries():
-    content = "## Decision log\n" + "".join(f"\n### {tree}\n\nWe chose a young one.\n" for tree in TREES)
-    assert list_titles(content) == TREES
-    assert list_titles(add_decision(content)) == [*TREES, NEW.title]
-    assert f"\n### {NEW.title}\n" in add_decision(content)
+def test_short_topics_over_prose_are_not_guessed_at():
+    ledger = parse_ledger("## Decision log\n" + "".join(f"\n### {tree}\n\nWe chose it.\n" for tree in TREES))
+    assert ledger.decisions == [] and "no entry that could be read" in ledger.unexplained[0]
 
 
-@pytest.mark.parametrize(("heading", "prose"), [("Decision log", "It is tall."), ("Garden", "We chose it.")])
-def test_other_short_topics_are_not(heading, prose):
-    assert list_titles(f"# {heading}\n" + "".join(f"\n## {tree}\n\n{prose}\n" for tree in TREES)) == []
+@pytest.mark.parametrize("lead", ["Decision: ", ""])
+def test_a_heading_that_lacks_the_common_form_is_named_and_is_no_entry(lead):
+    titles = [f"Water the {tree} each {day}" for tree in TREES for day in ("Monday", "Friday")]
+    entries = [f"### {lead}{title}\n\n**Reasoning:** Dry.\n\n" for title in titles]
+    aside = "### Left out of this on purpose\n\nPonds.\n\nSheds.\n\nWalls.\n\n"
+    content = "# Garden\n\n" + aside.join(["".join(entries[:2]), "".join(entries[2:4]), "".join(entries[4:])])
+    assert list_titles(add_decision(content)) == [*titles, NEW.title]
+    assert f"\n### {lead}{NEW.title}\n" in add_decision(content)
+    assert "Left out of this" in parse_ledger(content).unexplained[0]
+
+
+def test_an_item_beside_the_entries_is_named():
+    assert '3 "Elm"' in parse_ledger("# Log\n- 2026-01-02: Oak\n- Elm\n").unexplained[0]
 
 
 @pytest.mark.parametrize("heading", ["Not done / later", "Still to do", "Next"])

@@ -73,7 +73,8 @@ def test_all_packages_are_read_and_the_nearest_is_written(monorepo, main, layout
     monorepo.commit("Set up")
     monorepo.git("switch", "-qc", "work")
     answer = monorepo.json("decide", "Use Vite", "--supersedes", "1", cwd="packages/web/src")
-    assert (answer["ledger"], answer["id"], answer["warnings"]) == ("packages/web/docs/adr", "0002", [])
+    assert (answer["ledger"], answer["id"]) == ("packages/web/docs/adr", "0002")
+    assert ["keeps its status" in warning for warning in answer["warnings"]] == [True] * (layout == "team")
     statuses = list_statuses(monorepo)
     assert [statuses[title] for title in ("Start web", "Start api", "Use Vite")] == [
         "superseded",

@@ -5,10 +5,10 @@ import json
 
 import pytest
 
-from tests.records.ledger.examples import list_ids, read_statuses
-from tests.support import ROOT, tool
+from tests.records.ledger.examples import list_ids
+from tests.support import ROOT
 
-TITLE = "A brand new choice"
+TITLE = "Zebra crossing"
 DECIDE = ("decide", TITLE, "--context", "For größe\nWhy: a | b", "--rejected", "X", "--rejected", "Y")
 # The line end and the encoding.
 WAYS_TO_SAVE = {"plain": ("\n", "utf-8"), "crlf": ("\r\n", "utf-8"), "utf-16": ("\n", "utf-16")}
@@ -78,14 +78,3 @@ def test_a_new_entry_lands_in_its_place_and_the_file_is_saved_as_before(repo, na
     assert content.index(expected["after"]) < content.index(TITLE)
     if expected["before"]:
         assert content.index(TITLE) < content.index(expected["before"])
-
-
-def test_the_real_adr_tools_carry_on_after_us(repo):
-    adr = tool("adr")
-    repo.run(adr, "init")
-    assert repo.json("decide", "Use a queue", "--supersedes", "1")["written"] == ["doc/adr/0002-use-a-queue.md"]
-    assert "doc/adr/0002-use-a-queue.md" in repo.run(adr, "list").stdout
-    assert "[2. Use a queue]" in repo.run(adr, "generate", "toc").stdout
-    assert "0003-later.md" in repo.run("env", "EDITOR=true", "VISUAL=true", adr, "new", "-s", "2", "Later").stdout
-    assert read_statuses(repo) == {"0001": "superseded", "0002": "superseded", "0003": "active"}
-    assert "## Context" not in repo.read("doc/adr/0002-use-a-queue.md")

@@ -20,7 +20,7 @@ ENTRIES = "".join(f"## D-{number}: Oak\n\nWhy: shade\n\n" for number in (1, 2, 3
         ("## 1. Beds\n\n- [ ] Dig\n\n## 2. Lawn\n\n- [ ] Mow\n", "things to do"),
         (
             "## Decisions\n\n### Oak\n\nWhy: a\n\n### Elm\n\nWhy: b\n\n## Ideas\n\n### Pond\n\n### Fir\n\nWhy: c\n",
-            'under "Ideas"',
+            '15 "Pond"',
         ),
         ("".join(f"## 2026-01-0{day} Oak\n\n" for day in (5, 4, 3, 2, 9)), "its latest day is 2026-01-09"),
         (f"- D-1: Oak\n- D-2: Oak\n- D-3: Oak\n- D-4: Fir\n\n{ENTRIES}", "lists D-4, for which no entry"),

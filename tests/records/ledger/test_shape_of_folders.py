@@ -31,7 +31,7 @@ def list_titles(repo, **options):
 def test_a_folder_of_any_name_is_read_and_continued(repo, content, suffix):
     repo.commit("Records", make_records("notes/choices", content, suffix))
     added = repo.json("decide", "Ash", "--context", ".. include:: x\n~~~~", "--supersedes", "1")
-    assert added["written"] == [f"notes/choices/0003-ash.{suffix}"]
+    assert added["written"] == [f"notes/choices/0003-ash.{suffix}", f"notes/choices/0001-oak.{suffix}"]
     assert (added["new_ledger"], added["warnings"]) == (False, [])
     assert [old["status"] for old in repo.json("decisions")["decisions"]] == ["superseded", "active", "active"]
     assert "\n.. include" not in repo.read(added["written"][0]) or suffix == "md"
@@ -126,9 +126,10 @@ def test_packages_are_read_together_and_written_where_one_stands(repo, at):
     records = {"docs/adr/20260101-oak.md": "Oak", "shop/docs/adr/20260102-elm.md": "Elm"}
     files = {path: RECORD.format(title=title) for path, title in records.items()}
     repo.commit("Records", files | {".log4brains.yml": PACKAGES})
-    [written] = repo.json("decide", "Ash", "--supersedes", "Oak", cwd="shop")["written"]
+    written, old = repo.json("decide", "Ash", "--supersedes", "Oak", cwd="shop")["written"]
     assert written == "shop/docs/adr/20260304-ash.md"
     assert "(../../../docs/adr/20260101-oak.md)" in repo.read(written)
+    assert "Superseded by [20260304-ash](../../shop/docs/adr/20260304-ash.md)" in repo.read(old)
     assert repo.json("decide", "Yew")["written"] == ["docs/adr/20260304-yew.md"]
     assert sorted(list_titles(repo)) == ["Ash", "Elm", "Oak", "Yew"]
     repo.git("clean", "-fd")

@@ -9,9 +9,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from sessionloop.base.core.errors import Failure
-from sessionloop.base.formats import globs
 from sessionloop.base.formats.textfile import TextFile
-from sessionloop.records.ledger import record_names
+from sessionloop.records.ledger import record_names, scopes
 from sessionloop.records.ledger.discovery import packages
 from sessionloop.repo.project.faults import FaultKind, NotFetched
 from sessionloop.repo.project.layout import PENDING_FOLDER
@@ -40,12 +39,9 @@ _LIKE_AN_ENTRY = r"\||[-*] |#+ .*\d|\d"
 _OPENING_SIZE = 20_000
 
 _RADIUS_COLUMN = r"(?i)\|[\s*_`]*+(?:blast\sradius|affects)[\s*_`]*+\|"
-# The text after a Blast radius label, or on the first line under such a heading.
-_RADIUS_TEXT = r"(?i)(?:blast\sradius|affects)[ \xa0*_#]*+[:：\n][*_]{0,2}\s*+(.+)"
 _CHECK_COLUMN = r"(?i)\|[\s*_`]*+check[\s*_`]*+\|.*\n[\s|:-]*-"
 # The code span after a Check label or under such a heading. "Check `a.py`" is a sentence.
 _CHECK_TEXT = r"(?i)check(?! `)(?:[^\w`]|_)++(`.*`)"
-_BETWEEN_PATTERNS = r"[,;\s`|\"']+|<br>"
 
 
 def locate_ledger(project: Project) -> str:
@@ -186,11 +182,8 @@ def may_govern(project: Project, paths: list[str], content: str | None = None) -
         content = read_raw_text(project)
     if re.search(_RADIUS_COLUMN, content):
         return True
-    patterns = _guess_patterns(content)
-    # A package's record may name its files from the package's folder.
-    tops = [f"{package.path}/" for package in packages.list_packages(project)]
-    paths = [*paths, *(path.removeprefix(top) for top in tops for path in paths if path.startswith(top))]
-    return any(globs.matches(path, patterns) for path in paths)
+    fragments = scopes.list_fragments(content)
+    return any(all(piece in path for piece in pieces) for pieces in fragments for path in paths)
 
 
 def has_unscoped_check(project: Project, content: str) -> bool:
@@ -218,16 +211,6 @@ def list_pending_files(project: Project) -> list[str]:
 
 def is_pending_decision(path: str) -> bool:
     return path.startswith(f"{PENDING_FOLDER}/") and "-decision-" in path
-
-
-def _guess_patterns(content: str) -> list[str]:
-    """Every code span and every word that follows a Blast radius label, in no order."""
-    guesses = set()
-    for radius in set(re.findall(_RADIUS_TEXT, content)):
-        guesses.update(re.findall("`([^`]+)`", radius))
-        guesses.update(re.split(_BETWEEN_PATTERNS, radius))
-    # The patterns of all entries are mixed here, so one entry's exclusion must not cancel what another holds.
-    return [pattern for pattern in guesses if pattern and not globs.is_exclusion(pattern)]
 
 
 def _open_single_file(path: str, file: TextFile | None) -> "Ledger":

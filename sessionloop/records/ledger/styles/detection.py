@@ -207,10 +207,10 @@ def _choose_other_sections(candidates: Candidates) -> list[LedgerEntry]:
 
 def _are_few_among_topics(page: Page, labelled: list[LedgerEntry]) -> bool:
     """Labels under a few plain headings, such as a new entry's, do not make those the only entries."""
-    if _count_text_lines(page, labelled) * 5 >= page.text_line_count * 4:
-        return False
     starts = {topic.start for topic in find_topics(page)}
-    return starts > {entry.start for entry in labelled} and len(starts) > len(labelled) + 1
+    others = starts - {entry.start for entry in labelled}
+    theirs = [entry for entry in labelled if not is_ours(page, entry)]
+    return len(starts) == len(others) + len(labelled) and len(others) > max(len(theirs) // 2, 1)
 
 
 def _choose_other_table_or_list(candidates: Candidates) -> list[LedgerEntry]:

@@ -3,13 +3,15 @@
 import re
 
 from sessionloop.base.formats import dates, escaping, markdown
+from sessionloop.records.ledger import scopes
 from sessionloop.records.ledger.decision import Decision, DecisionStatus
 from sessionloop.records.ledger.styles import status_words
 from sessionloop.records.ledger.styles.alternatives import read_rejected
 
 _END_OF_WORD = re.compile("[^a-z-]")
 # Outside a code span, a word is a path pattern only if it has a slash, a star or a file extension.
-_LIKE_A_PATH = r"[/*]|\.\w"
+_LIKE_A_PATH = r"[/*]|\.[^\W\d]"
+_NO_PATH = r"(?i)\s|://|^\W*(?:n/a|e\.g|i\.e)\W*$|^\*\*[\w:]+\*\*:?$"
 
 
 def build_decision(
@@ -17,13 +19,13 @@ def build_decision(
 ) -> Decision:
     """`text` is the entry as it is written, and `shown_text` the same without its code fences and comments."""
     first_lines = {field: value.partition("\n")[0].strip() for field, value in fields.items()}
-    status = status_words.read_labelled_status(first_lines.get("status", ""), first_lines.get("superseded", ""))
-    supersedes = []
-    if first_lines.get("supersedes"):
-        supersedes.append(first_lines["supersedes"])
+    first_lines["superseded"] = ", ".join(_list_lines(fields.get("superseded", "")))
+    status = status_words.read_labelled_status(fields.get("status", ""), first_lines["superseded"])
+    supersedes = _list_lines(fields.get("supersedes", ""))
     # An entry with an Author is ours or like ours. Its labels say it all, so no word in its prose changes a status.
     if shown_text and "author" not in fields:
-        status = status or status_words.read_implied_status(title, shown_text)
+        # Nor does a mention overrule a status that is spelled out.
+        status = status or status_words.read_implied_status(title, "" if fields.get("status") else shown_text)
         supersedes += status_words.find_supersede_claims(shown_text)
     return Decision(
         title=title,
@@ -34,7 +36,9 @@ def build_decision(
         decision=_read_prose(fields, "decision"),
         rejected=read_rejected(fields),
         supersedes=tuple(supersedes),
-        affects=_read_patterns(first_lines.get("affects", "")),
+        affects=tuple(
+            pattern for line in _list_lines(fields.get("affects", "")) for pattern in _read_patterns(line)
+        ),
         reversibility=_read_reversibility(first_lines.get("reversibility", "")),
         check=_read_command(first_lines.get("check", "")),
         revisit=dates.find(first_lines.get("revisit", "")),
@@ -43,6 +47,17 @@ def build_decision(
         text=text,
         status_text=_choose_status_text(first_lines),
     )
+
+
+def is_like_path(word: str) -> bool:
+    return bool(re.search(_LIKE_A_PATH, word)) and not re.search(_NO_PATH, word)
+
+
+def _list_lines(value: str) -> list[str]:
+    """The lines of a field that may be a list, without their markers and without the prose that follows."""
+    listed = value and re.match(scopes.LISTED, value)
+    lines = listed[0].split("\n") if listed else []
+    return [re.sub(rf"^\s*(?:{markdown.BULLET})?", "", line).strip() for line in lines if line.strip()]
 
 
 def _choose_status_text(first_lines: dict[str, str]) -> str:
@@ -60,11 +75,9 @@ def _read_prose(fields: dict[str, str], field: str) -> str:
 
 
 def _read_patterns(value: str) -> tuple[str, ...]:
-    if not value:
-        return ()
     if "`" in value:
         return tuple(markdown.find_code_spans(value))
-    return tuple(word for word in re.split(r"[,;\s]+", value) if re.search(_LIKE_A_PATH, word))
+    return tuple(word for word in re.split(r"[,;\s]+", value) if is_like_path(word))
 
 
 def _read_reversibility(value: str) -> str:

@@ -4,7 +4,7 @@ import copy
 import posixpath
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -16,13 +16,16 @@ from sessionloop.records.ledger import record_names
 from sessionloop.records.ledger.decision import Decision
 from sessionloop.records.ledger.protocol import Addition
 from sessionloop.records.ledger.record_names import RecordName, get_folder, get_language_suffix, get_stem
+from sessionloop.records.ledger.references import DecisionIndex
 from sessionloop.records.ledger.styles import mentions
 from sessionloop.records.ledger.styles.index import find_index
 from sessionloop.records.ledger.styles.markups import choose_markup
 from sessionloop.records.ledger.styles.new_body import describe_misfit
 from sessionloop.records.ledger.styles.new_record import choose_title_line, read_record_body, render_record
 from sessionloop.records.ledger.styles.record import Record
-from sessionloop.records.ledger.styles.status_words import find_usual_status
+from sessionloop.records.ledger.styles.status_edit import set_row_superseded
+from sessionloop.records.ledger.styles.status_words import describe_conflicts, find_usual_status
+from sessionloop.records.ledger.styles.title_line import name_series
 
 # A file's name may have 255 bytes, and a letter takes up to four.
 _LONGEST_FOREIGN_SLUG = 40
@@ -44,15 +47,30 @@ class Folder:
         self._by_date = by_date
         records = _recognize_records(files)
         self._translations = _find_translations(records)
-        self._records = [record for record in records if record.path not in self._translations]
+        self.records = [record for record in records if record.path not in self._translations]
 
     @cached_property
     def decisions(self) -> list[Decision]:
-        return [record.decision for record in self._records]
+        if len(self._series) < 2:
+            return [record.decision for record in self.records]
+        return [one.decision._replace(id=self._spell_id(one.name) or one.decision.id) for one in self.records]
+
+    @cached_property
+    def _series(self) -> dict[str, list[Record]]:
+        """The numbered records, by the prefixes of their names."""
+        series = defaultdict(list)
+        for record in self.records:
+            if record.name.number:
+                series[_name_series(record.name)].append(record)
+        return dict(series)
+
+    def _spell_id(self, name: RecordName) -> str:
+        """The prefix is part of an id only where it tells two series apart."""
+        return name.number and (name.prefix if len(self._series) > 1 else "") + name.number
 
     @property
     def unexplained(self) -> tuple[str, ...]:
-        read = {record.path for record in self._records}
+        read = {record.path for record in self.records}
         unread = [path.rpartition("/")[2] for path in self._files if path not in read and self._may_be_record(path)]
         notes = []
         if unread:
@@ -62,26 +80,36 @@ class Folder:
             notes.append(f"{self.path} has no records, but holds {text.join_first(others)}, so it may be no ledger")
         for path, ids in self._ids_without_records.items():
             notes.append(f"{path} lists {text.join_first(ids)}, for which no record was read")
+        notes += [f"{self.path} {note}" for note in describe_conflicts(self.decisions)]
+        if hidden := [one.path for one in self.records if any(key.hides_patterns for key in one.keys.values())]:
+            notes.append(f"the scope in {text.join_first(hidden)} was not read; make it a list of quoted patterns")
         return tuple(notes)
 
     def plan_addition(self, decision: Decision, elsewhere: list[Decision]) -> Addition:
-        model = self._choose_model()
+        model = self._choose_model(decision)
         name = model.name
         slug = _make_slug(decision.title, name.separator)
         if " " in name.separator and " " in get_stem(model.path).partition(name.separator)[2]:
             slug = _spell_as_words(slug, decision.title)
         slug += get_language_suffix(model.path)
         if name.number:
-            id = str(self._find_highest_number(elsewhere) + 1).zfill(len(name.number))
-            stem = f"{name.prefix}{id}{name.separator}{slug}"
+            number = str(self._find_highest_number(name, elsewhere) + 1).zfill(len(name.number))
+            id = self._spell_id(name._replace(number=number))
+            stem = f"{name.prefix}{number}{name.separator}{slug}"
         else:
             id = stem = self._choose_unnumbered_stem(model, decision.date or "", slug)
-        decision = decision._replace(status_text=find_usual_status([old.decision for old in self._records[-20:]]))
-        body = read_record_body(model, self._records[-6:])
-        title_line = choose_title_line(model, self._records[-6:])
-        data = _encode_like(model.file, render_record(model, title_line, body, decision, id))
-        warnings = (describe_misfit(body) or self._describe_template(), self._describe_translations())
-        return Addition(self._name_file(model, stem), data, id, "; ".join(filter(None, warnings)))
+        status = find_usual_status([old.decision for old in self.records[-20:]])
+        decision = decision._replace(id=id, path=self._name_file(model, stem), status_text=status)
+        recent = (self._series[_name_series(name)] if len(self._series) > 1 and name.number else self.records)[-6:]
+        body = read_record_body(model, recent)
+        others = list(dict.fromkeys([*self.records[-20:], model]))
+        # adrinaline's records have no `scope` until one needs it. Its template marks the folder.
+        usual = "scope" if f"{self.path}/.template.md" in self._files else ""
+        content, gaps = render_record(model, others, choose_title_line(model, recent), body, decision, usual)
+        warnings = [describe_misfit(body) or self._describe_template(), self._describe_translations(), gaps]
+        if len(self._series) > 1:
+            warnings.append(f"{self.path} has several series of ids; rename {id} if it belongs to another")
+        return Addition(decision.path, _encode_like(model.file, content), id, "; ".join(filter(None, warnings)))
 
     def plan_additions(self, decisions: Sequence[Decision], elsewhere: list[Decision]) -> list[Addition]:
         # This copy takes note of the new files' names.
@@ -90,7 +118,7 @@ class Folder:
         additions = []
         for decision in decisions:
             additions.append(folder.plan_addition(decision, taken))
-            taken.append(decision._replace(id=additions[-1].id))
+            taken.append(decision._replace(id=additions[-1].id, path=additions[-1].path))
             folder._taken_paths = {*folder._taken_paths, additions[-1].path.lower()}
         return additions
 
@@ -106,7 +134,7 @@ class Folder:
 
     def _describe_template(self) -> str:
         """With no record to follow, the first is in a usual style, which a folder's own rules may not allow."""
-        if self._records or self.path == ".":
+        if self.records or self.path == ".":
             return ""
         for path, file in self._files.items():
             if "template" in get_stem(path).lower() or re.search(_FENCED_RECORD, file.text):
@@ -122,15 +150,28 @@ class Folder:
             elif nearby:
                 yield from _extend_index(path, self._files[path], decisions, nearby)
 
+    def plan_superseded_rows(self, paths: Sequence[str]) -> Iterator[Addition]:
+        """A write for each index whose rows give these records another status than "superseded"."""
+        for path, decisions in self._list_side_documents():
+            file = self._files[path]
+            shown = choose_markup(path).make_page(file.lines).shown
+            index = find_index(shown, decisions, in_folder=True)
+            rows = [row.line for row in index.rows if decisions[row.place].path in paths] if index else []
+            data = file.replace_lines({row: set_row_superseded(file.lines, row) for row in rows})
+            if data != file.data:
+                yield Addition(path, data, None)
+            elif index and rows and not index.is_in_one_piece and "supersed" not in file.lines[rows[0]].lower():
+                yield Addition(path, b"", None, f"{path} has groups; move the superseded record by hand")
+
     def _list_files_of_another_use(self) -> list[str]:
-        if self._records or self.path == ".":
+        if self.records or self.path == ".":
             return []
         names = [path.rpartition("/")[2] for path in self._files if not record_names.is_document(path)]
         return [name for name in names if "." in name[1:] and not re.match(_NOT_FOR_RECORDS, name)]
 
     def _list_side_documents(self) -> Iterator[tuple[str, list[Decision]]]:
         """Each document that is no record, with the entries."""
-        read = {record.path for record in self._records} | self._translations
+        read = {record.path for record in self.records} | self._translations
         for path, file in self._files.items():
             if path not in read and file.text:
                 yield path, self.decisions
@@ -138,7 +179,7 @@ class Folder:
     @cached_property
     def _ids_without_records(self) -> dict[str, list[str]]:
         """By the index that lists them. Number 0 is a template's."""
-        taken = {0, *(int(record.name.number or 0) for record in self._records)}
+        taken = {0, *(int(record.name.number or 0) for record in self.records)}
         listed = {}
         for path, decisions in self._list_side_documents():
             shown = choose_markup(path).make_page(self._files[path].lines).shown
@@ -155,7 +196,7 @@ class Folder:
         if path in self._translations or re.match(_NOT_FOR_RECORDS, name):
             return False
         if record_names.is_document(path):
-            if not self._records and self.path != ".":
+            if not self.records and self.path != ".":
                 return not record_names.is_reserved(get_stem(path))
             return _has_decision(Record(path, self._files[path], RecordName()))
         numbered = record_names.parse_name(f"{name}.md")
@@ -163,12 +204,20 @@ class Folder:
 
     @cached_property
     def _numbers(self) -> set[tuple[str, str]]:
-        return {(record.name.day, record.name.number) for record in self._records}
+        return {(record.name.day, record.name.number) for record in self.records}
 
-    def _choose_model(self) -> Record:
-        """The newest record, or an empty one that only shows how to name the first."""
-        if self._records:
-            return self._records[-1]
+    def _choose_model(self, new: Decision) -> Record:
+        """The newest record, in the series of any that is superseded. An empty one shows how to name the first."""
+        if len(self._series) > 1:
+            olds = {
+                old.path
+                for old in DecisionIndex(self.decisions).list_superseded(new._replace(path=f"{self.path}/"))
+            }
+            for records in self._series.values():
+                if any(record.path in olds for record in records):
+                    return records[-1]
+        if self.records:
+            return self.records[-1]
         if self._by_date:
             return Record(".md", TextFile(), RecordName(day="20260101"))
         return Record(".md", TextFile(), RecordName(number="0000"))
@@ -186,16 +235,29 @@ class Folder:
             stem = f"{stem.removesuffix(suffix)}-again{suffix}"
         return stem
 
-    def _find_highest_number(self, elsewhere: list[Decision]) -> int:
-        numbers = [int(record.name.number or 0) for record in self._records]
-        numbers += [_read_number(id) for ids in self._ids_without_records.values() for id in ids]
+    def _find_highest_number(self, model: RecordName, elsewhere: list[Decision]) -> int:
+        """In the model's series if each has a count of its own, which shows when two have the same number."""
+        counts = [{int(record.name.number) for record in records} for records in self._series.values()]
+        are_apart = sum(map(len, counts)) > len(set().union(*counts))
+        names = [record.name for record in self.records]
+        listed = [f"{id}.md" for ids in self._ids_without_records.values() for id in ids]
+        names += filter(None, map(record_names.parse_name, [*listed, *(old.path for old in elsewhere if old.id)]))
+        numbers = [
+            int(name.number or 0) for name in names if not are_apart or _name_series(name) == _name_series(model)
+        ]
         # adr-tools counts every file that starts with a number, pictures too.
-        names = [path.rpartition("/")[2] for path in self._taken_paths]
-        names += [decision.id for decision in elsewhere if decision.id]
-        for name in names:
-            if number := re.match(r"\d{1,6}(?!\d)", name):
+        for name in [
+            *(path.rpartition("/")[2] for path in self._taken_paths),
+            *(old.id or "" for old in elsewhere),
+        ]:
+            if (number := re.match(r"\d{1,6}(?!\d)", name)) and not (are_apart and _name_series(model)):
                 numbers.append(int(number[0]))
         return max(numbers, default=0)
+
+
+def _name_series(name: RecordName) -> str:
+    """A folder that went from `0007` to `ADR-0008` has one."""
+    return name_series(name.prefix).removeprefix("adr")
 
 
 def _extend_index(

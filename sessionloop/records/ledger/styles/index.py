@@ -32,7 +32,7 @@ class Index(NamedTuple):
         """The line before which the `added` entries' rows go, and those rows. Their links lead to `heading`."""
         first, last = self.rows[0], self.rows[-1]
         newest = max(self.rows, key=lambda row: row.place)
-        header = _find_header(lines, first.line)
+        header = find_header(lines, first.line)
         others = [lines[row.line] for row in self.rows if row is not newest]
         old = decisions[newest.place]
         rows = [render_row(lines[newest.line], others, header, old, new, heading) for new in added]
@@ -62,7 +62,10 @@ def find_index(
     names = Names(decisions, in_folder=in_folder)
     blocks = [[number for number in block if number not in skipped] for block in _split_blocks(shown)]
     runs = [_find_rows(shown, block, names.find_place) for block in blocks]
-    index = _choose_index(runs, len(decisions), may_lag=in_folder)
+    rows = [row for run in runs for row in run]
+    # One item of a list may only cite the first record.
+    may_lag = in_folder and (len({row.place for row in rows}) > 1 or any("|" in shown[row.line] for row in rows))
+    index = _choose_index(runs, len(decisions), may_lag=may_lag)
     if index or not in_folder:
         return index
     # Prose may start with an id too, so lines with no marker count only where they stand together.
@@ -94,7 +97,7 @@ def _choose_index(runs: list[list[IndexRow]], entry_count: int, *, may_lag: bool
     longest = max(runs, key=len, default=[])
     everywhere = [row for run in runs for row in run]
     listed = {row.place for row in everywhere}
-    is_lagging = may_lag and len(listed) > 1 and listed == set(range(len(listed)))
+    is_lagging = may_lag and listed == set(range(len(listed)))
     if len(listed) * 3 <= entry_count * 2 and not is_lagging:
         return None
     if listed == {row.place for row in longest}:
@@ -108,7 +111,7 @@ def _read_row_id(line: str) -> str:
     return ""
 
 
-def _find_header(lines: Sequence[str], row: int) -> str:
+def find_header(lines: Sequence[str], row: int) -> str:
     """The header of the table that a row is in; empty in a list."""
     for number in range(row - 1, 0, -1):
         if "|" not in lines[number]:

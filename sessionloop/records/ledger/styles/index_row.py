@@ -19,7 +19,7 @@ _PADDED_ID_SLOT = "\6"
 _SLOTS = "\1-\6"
 
 _LINK_TARGET = r"\]\([^()]*\)"
-_STATUS_WORD = r"(?i)\W*(?:accepted|approved|active|proposed|draft|rejected|super[sc]eded|deprecated)\b"
+STATUS_WORD = r"(?i)\W*(?:accepted|approved|active|proposed|draft|rejected|super[sc]eded|deprecated)\b"
 _LONGEST_ROW = 1000
 _LINK = r"\[(?P<text>[^\[\]]*)\]\((?P<target>[^()]*)\)"
 # Link targets, tags, file names, ids and a list's count.
@@ -83,14 +83,14 @@ class _RowWriter:
         """The first cell that has other words than the id, where the index has reworded the title."""
         for place, cell in enumerate(cells):
             is_named = fields[place] in ("title", "decision")
-            if fields[place] in ("status", "date") or (re.match(_STATUS_WORD, cell) and not is_named):
+            if fields[place] in ("status", "date") or (re.match(STATUS_WORD, cell) and not is_named):
                 continue
             if TITLE_SLOT in (marked := _mark_title(cell)):
                 cells[place] = marked
                 return
 
     def _render_cell(self, cell: str, field: str) -> str:
-        if field == "status" or re.match(_STATUS_WORD, cell):
+        if field == "status" or re.match(STATUS_WORD, cell):
             return self._spell_status(cell)
         if field == "date" or DATE_SLOT in cell:
             return self._values.get(DATE_SLOT, self._new.date or "")
@@ -133,6 +133,13 @@ class _RowWriter:
         if not old or not new:
             return row
         self._values[_ID_SLOT] = str(int(new[0]))
+        # The new entry may be of another series.
+        was, now = (re.sub(r"\d+$", "", decision.id or "") for decision in (self._old, self._new))
+        row = (
+            re.sub(rf"(?i){re.escape(was)}(?=\d)", lambda _: now, row)
+            if was and was != now and len(was) < 20
+            else row
+        )
         if padded := re.search(rf"(?<!\d)0+{int(old[0])}(?!\d)", row):
             self._values[_PADDED_ID_SLOT] = ids.pad_like(padded[0], int(new[0]))
             row = row.replace(padded[0], _PADDED_ID_SLOT, 1)
@@ -168,7 +175,7 @@ class _RowWriter:
         words = match["words"]
         if not words or re.fullmatch(_WORD_FOR_ANY_ENTRY, words):
             return match[0]
-        if re.fullmatch(_STATUS_WORD, words):
+        if re.fullmatch(STATUS_WORD, words):
             return self._spell_status(words)
         is_shared = bool(self._others) and all(words in row for row in self._others)
         if is_shared and words.casefold() not in self._old.title.casefold():

@@ -14,7 +14,7 @@ NAMES = {
     "|background|problem|problem statement|motivation|justification|pourquoi|warum|por qué|perché|почему",
     "decision": "decision|decision outcome|choice|chosen|entscheidung|decisión|decisão|décision|decisione|decyzja"
     "|karar|决定|决策|決定|결정|решение|рішення|option taken|chosen option|decided|scelta|choix"
-    "|résultat de la décision|選択|选择|결론",
+    "|résultat de la décision|選択|选择|결론|决策内容",
     "rejected": "alternatives rejected|rejected|rejected alternatives|alternatives|alternatives considered"
     "|considered alternatives|alternative|alternative considered|alternative rejected|rejected alternative"
     "|rejected options|options rejected|why not|alternativen|verworfene alternativen|alternativas",
@@ -38,6 +38,7 @@ _FIELDS_WITH_COPIED_NAMES = ("date", "status", "context", "decision", "rejected"
 _PROSE_FIELDS = ("context", "decision", "rejected", "options", "consequences")
 # The fields that people string together on one line, as in "**Status:** accepted · **Date:** 2026-01-02".
 _SHORT_FIELDS = ("status", "date", "supersedes", "superseded")
+LIST_FIELDS = ("affects", "supersedes", "superseded")
 _BEFORE_NEXT_LABEL = r"(?: [·|•—–] |  |(?<=[.;,]) )(?=\*\*[^*]{1,30}(?::\*\*|\*\*:))"
 _LONGEST_NAME = 60
 _QUALIFIED_CHOICE = (
@@ -114,9 +115,12 @@ def read_fields(shown: Sequence[str], lines: Sequence[str]) -> dict[str, str]:
     lines_by_field: dict[str, list[str]] = {}
     current: list[str] = []
     section_level = 0
+    sibling = ""
     for shown_line, line in zip(shown, lines, strict=True):
         field, level, value = _read_field_start(shown_line)
         is_new = bool(field) and field not in lines_by_field
+        if value is None and sibling and shown_line.startswith(sibling):
+            current = []
         is_inside_section = section_level > 0 and not 0 < level <= section_level
         if value is None or (is_inside_section and not is_new):
             current.append(_choose_line(shown_line, line, level))
@@ -127,6 +131,9 @@ def read_fields(shown: Sequence[str], lines: Sequence[str]) -> dict[str, str]:
         if is_new:
             lines_by_field[field] = current
             section_level = level
+        # Where the label of a list is itself an item, the next item is none of that list's.
+        marker = re.match(r" *[-*+] ", shown_line) if field in LIST_FIELDS else None
+        sibling = marker[0] if marker else ""
         if not level and field in ("", "status", "date"):
             current[0] = _split_off_short_fields(value, lines_by_field)
     return {field: "\n".join(value).strip() for field, value in lines_by_field.items()}

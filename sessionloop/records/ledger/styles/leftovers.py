@@ -92,6 +92,11 @@ def _find_missed_lines(candidates: Candidates, entries: list[LedgerEntry], loose
     missed.update(line for line in among if not _is_unlike_entries(page, entries, line))
     # A row that follows an entry's is in the same table.
     missed.update(entry.end for entry in entries if _is_row(page, entry.start) and _is_row(page, entry.end))
+    # And an item that follows an entry's is in the same list.
+    for entry in entries:
+        marker = page.shown[entry.start][:2]
+        if marker in ("- ", "* ", "+ ") and "".join(page.shown[entry.end : entry.end + 1]).startswith(marker):
+            missed.add(entry.end)
     return sorted(line for line in missed & loose if not is_aside(page.shown[line]))
 
 

@@ -39,6 +39,11 @@ class NewEntry(NamedTuple):
 
     def render_title_line(self, model: TitleLine) -> str:
         """A line like `model`, with the new number, date and title."""
+        # "Use tabs (2026-01-02, week 1)"
+        if not model.date and (day := re.search(rf" \(({dates.PATTERN}), [^()]*\)$", model.title[-80:])):
+            model = model._replace(
+                pattern=model.pattern.replace(TITLE_SLOT, f"{TITLE_SLOT} ({DATE_SLOT})"), date=day[1]
+            )
         pattern = model.pattern.replace(NUMBER_SLOT, self.number).replace(DATE_SLOT, self.spell_date(model))
         title = escaping.escape_line(self.decision.title)
         if _would_be_misread(pattern, title):

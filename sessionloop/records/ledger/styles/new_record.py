@@ -9,9 +9,11 @@ from sessionloop.base.formats import dates, escaping, markdown
 from sessionloop.records.ledger.decision import Decision
 from sessionloop.records.ledger.styles import ids, labels
 from sessionloop.records.ledger.styles.body import Body, Mark, list_names, read_body
+from sessionloop.records.ledger.styles.front_matter import render_value
 from sessionloop.records.ledger.styles.markups import Markdown
 from sessionloop.records.ledger.styles.new_body import render_body
 from sessionloop.records.ledger.styles.new_entry import NewEntry, list_decision_parts, repeat_title
+from sessionloop.records.ledger.styles.new_front_matter import describe_gaps, plan_front_matter
 from sessionloop.records.ledger.styles.record import Record, identify_row
 from sessionloop.records.ledger.styles.title_line import DATE_SLOT, NUMBER_SLOT, TITLE_SLOT, TitleLine
 from sessionloop.records.ledger.styles.title_parser import parse_title_line
@@ -19,6 +21,7 @@ from sessionloop.records.ledger.styles.title_parser import parse_title_line
 # The headings of the main fields, in the order in which they are written.
 _ADR_TOOLS_HEADINGS = {"context": "Context", "decision": "Decision", "rejected": "Alternatives rejected"}
 _MADR_HEADINGS = _ADR_TOOLS_HEADINGS | {"context": "Context and Problem Statement", "decision": "Decision Outcome"}
+_FACT = r"(?m)^(?:[-*+] +)?[*_]*([^\W\d_][\w /-]{0,29})[*_]*:[*_]* +\S"
 
 
 def read_record_body(model: Record, recent: list[Record]) -> Body:
@@ -39,10 +42,28 @@ def choose_title_line(model: Record, recent: list[Record]) -> TitleLine:
     return model.title_line
 
 
-def render_record(model: Record, title_line: TitleLine, body: Body, decision: Decision, id: str) -> str:
-    """A record like `model`. An empty model stands for log4brains if it has a day, and else for adr-tools."""
-    title = _render_title(model, title_line, decision, id)
-    blocks = _render_head(model, title, _spell_date(model, decision), decision.status_text or "Accepted")
+def render_record(
+    model: Record, others: list[Record], title_line: TitleLine, body: Body, decision: Decision, scope_key: str
+) -> tuple[str, str]:
+    """A record like `model`, and a warning of what it lacks.
+
+    An empty model stands for log4brains if it has a day, and else for adr-tools.
+    """
+    title = _render_title(model, title_line, decision, re.sub(r"^.*\D", "", decision.id or ""))
+    day, status = _spell_date(model, decision), decision.status_text or "Accepted"
+    plain = escaping.unescape(title)
+    known = {
+        "title": render_value(plain) if "'" in plain and '"' not in plain else "'" + plain.replace("'", "''") + "'",
+        "status": _spell_like_status(model.fields.get("status", ""), status),
+        "date": day,
+    }
+    front = plan_front_matter(model, others, decision, known, scope_key)
+    if front.holds_scope:
+        decision = decision._replace(affects=())
+    blocks = [
+        "\n".join(["---", *front.lines, "---"]) if front.lines else "",
+        *_render_head(model, title, day, status),
+    ]
     if _has_no_sections(model, body):
         if body.find_slot("decision"):
             decision = repeat_title(decision)
@@ -50,7 +71,16 @@ def render_record(model: Record, title_line: TitleLine, body: Body, decision: De
     else:
         for name, content in _list_sections(model, body, decision):
             blocks += [_render_section_heading(model, name), model.markup.render_text(content)]
-    return _count_sections(text.join_paragraphs(*blocks)) + "\n"
+    content = _count_sections(text.join_paragraphs(*blocks)) + "\n"
+    return content, describe_gaps(front, decision.path, _list_missing_facts(others, content))
+
+
+def _list_missing_facts(others: list[Record], content: str) -> list[str]:
+    """The labels that stand below the title of every record that is not ours, and that the new one lacks."""
+    tops = ["\n".join(one.page.shown[line] for line in one.preamble) for one in others if not one.decision.author]
+    names = [re.findall(_FACT, top) for top in tops]
+    shared = [name for name in names[-1] if all(name in other for other in names)] if len(names) > 1 else []
+    return [name for name in shared if name not in content and not labels.guess_label(name)]
 
 
 def _has_no_sections(model: Record, body: Body) -> bool:
@@ -90,43 +120,28 @@ def _spell_date(model: Record, decision: Decision) -> str:
 
 def _render_head(model: Record, title: str, day: str, status: str) -> list[str]:
     """The title, the status and the date, each where the model has it."""
-    blocks = _render_top(model, title, day, status)
-    if model.front_matter and not _has_status_below_title(model):
-        return blocks
+    fields = {key.field for key in model.keys.values()}
+    blocks = []
+    if model.title_heading:
+        blocks.append(model.markup.render_heading(title, model.page, model.title_heading))
+    elif "title" not in fields:
+        blocks.append(model.markup.render_first_heading(title, 1))
+    if model.keys and "status" not in model.body_fields:
+        return (
+            blocks
+            if "date" in fields
+            else [*blocks, _render_facts(model, {"date": day}, labels.LabelForm("- ", ":"))]
+        )
     names = _find_section_names(model)
     if _is_first_of_adr_tools(model) or "status" in names:
         section = [_render_section_heading(model, names.get("status", "Status")), status]
         if "date" in names:
             return [*blocks, *section, _render_section_heading(model, names["date"]), day]
         return [*blocks, _render_facts(model, {"date": day}, labels.LabelForm("", ":")), *section]
-    facts = {"status": _spell_like_status(model.fields.get("status", ""), status), "date": day}
+    facts = {"status": _spell_like_status(model.body_fields.get("status", ""), status), "date": day}
     if model.sections and "status" not in model.fields:
         del facts["status"]
     return [*blocks, _render_facts(model, facts, labels.LabelForm("- ", ":"))]
-
-
-def _has_status_below_title(model: Record) -> bool:
-    if "status" not in labels.read_fields(model.front_matter, model.front_matter):
-        return "status" in model.fields
-    below = model.page.shown[model.preamble.start :]
-    return "status" in labels.read_fields(below, below)
-
-
-def _render_top(model: Record, title: str, day: str, status: str) -> list[str]:
-    """The front matter and the heading. A title that only the front matter has gets no heading."""
-    heading = model.markup.render_first_heading(title, 1)
-    if model.title_heading:
-        heading = model.markup.render_heading(title, model.page, model.title_heading)
-    if not model.front_matter:
-        return [heading]
-    fields = labels.read_fields(model.front_matter, model.front_matter)
-    lines = ["---", f"status: {_spell_like_status(fields.get('status', ''), status)}", f"date: {day}", "---"]
-    if "title" in fields:
-        quoted = escaping.unescape(title).replace("'", "''")
-        lines.insert(1, f"title: '{quoted}'")
-        if not model.title_heading:
-            return ["\n".join(lines)]
-    return ["\n".join(lines), heading]
 
 
 def _spell_like_status(example: str, status: str) -> str:

@@ -10,12 +10,15 @@ from sessionloop.records.ledger.record_names import RecordName, get_stem
 from sessionloop.records.ledger.styles import labels
 from sessionloop.records.ledger.styles.body import read_unlabelled
 from sessionloop.records.ledger.styles.fields import build_decision
+from sessionloop.records.ledger.styles.front_matter import Key, read_keys
 from sessionloop.records.ledger.styles.markups import choose_markup
 from sessionloop.records.ledger.styles.page import Page, read_front_matter
-from sessionloop.records.ledger.styles.title_line import NUMBER_SLOT, TITLE_SLOT, TitleLine
+from sessionloop.records.ledger.styles.status_words import BEFORE_FORMER_STATUS
+from sessionloop.records.ledger.styles.title_line import NUMBER_SLOT, TITLE_SLOT, TitleLine, name_series
 from sessionloop.records.ledger.styles.title_parser import parse_title_line
 
 _TITLE_IN_FRONT_MATTER = r"(?m)^title: *['\"]?(.*?)['\"]?$"
+_SET_OFF = rf"-{NUMBER_SLOT}|{NUMBER_SLOT}[*\])]*(?:：|[:.] | [—–·|(-])"
 
 
 class Record:
@@ -64,40 +67,71 @@ class Record:
         return range(start, min((heading.line for heading in self.sections), default=len(self.page.lines)))
 
     @cached_property
-    def fields(self) -> dict[str, str]:
+    def keys(self) -> dict[str, Key]:
+        return {key.name: key for key in read_keys(self.front_matter)}
+
+    @cached_property
+    def body_fields(self) -> dict[str, str]:
         shown = list(self.page.shown)
         if self.title_heading:
             shown[self.title_heading.line] = "#"
         fields = labels.read_fields(shown, _drop_underlines(self.page))
         fields |= _read_table([shown[number] for number in self.preamble])
         start = self.preamble.start
-        fields = read_unlabelled(shown[start:], self.page.lines[start:], fields)
+        return read_unlabelled(shown[start:], self.page.lines[start:], fields)
+
+    @cached_property
+    def fields(self) -> dict[str, str]:
+        """Front matter overrules the body, but what both list adds up."""
+        fields = dict(self.body_fields)
         for field, value in labels.read_fields(self.front_matter, self.front_matter).items():
-            fields[field] = value.strip("\"'")
+            if field not in labels.LIST_FIELDS:
+                fields[field] = value.partition("\n")[0].strip("\"'") if field == "status" else value.strip("\"'")
+        for key in self.keys.values():
+            if key.field == "status" and key.texts:
+                fields["status"] = key.texts[0]
+            elif key.field in ("supersedes", "superseded"):
+                # A Markdown link is no YAML.
+                names = key.texts if key.value is not None else [key.text.strip()]
+                listed = [f"- {name}" for name in names if re.search(r"\d|\.\w", name)]
+                fields[key.field] = "\n- ".join(filter(None, ["\n".join(listed), fields.get(key.field)]))
         return fields
 
     @cached_property
     def decision(self) -> Decision:
-        day = self.fields.get("date") or self.name.day.replace("_", "-") or self.fields.get("status", "")[:60]
-        return build_decision(
+        status = re.sub(BEFORE_FORMER_STATUS, "", self.fields.get("status", ""))
+        decision = build_decision(
             self.fields,
             title=escaping.unescape(self.title_line.title),
             id=self.name.number or get_stem(self.path),
-            date=dates.find(day),
+            date=dates.find(self.fields.get("date") or self.name.day.replace("_", "-") or status[:60]),
             path=self.path,
             text=self.file.text,
             shown_text="\n".join(self.page.shown),
         )
+        patterns = [pattern for key in self.keys.values() for pattern in key.patterns]
+        if patterns:
+            decision = decision._replace(affects=tuple(dict.fromkeys([*patterns, *decision.affects])))
+        if self.title_line.is_plain and (former := self._match_number(self.title_line.title)):
+            decision = decision._replace(former_title=escaping.unescape(former.title) or " ")
+        return decision
+
+    def _match_number(self, heading: str) -> TitleLine | None:
+        """The heading taken apart, if it has the number of the file's name near its start."""
+        parsed = parse_title_line(heading) if self.name.number else None
+        return parsed if parsed and parsed.number and int(parsed.number) == int(self.name.number) else None
 
     def _parse_title(self, heading: str) -> TitleLine:
-        """A heading may repeat the number in the file's name. Any other number belongs to the title."""
-        parsed = parse_title_line(heading)
-        if self.name.day and parsed and parsed.date and parsed.title and not parsed.id:
-            return parsed
+        """A heading may repeat the id in the file's name. Any other number belongs to the title."""
         if not self.name.number:
+            dated = parse_title_line(heading) if self.name.day else None
+            return dated if dated and dated.date and dated.title and not dated.id else TitleLine(heading)
+        if parsed := self._match_number(heading):
+            # In "Keep 1 queue", the number is the file's by chance.
+            is_id = parsed.has_decision_id or parsed.series in ("", name_series(self.name.prefix))
+            if is_id or parsed.number.startswith("0") or (parsed.title and re.search(_SET_OFF, parsed.pattern)):
+                return parsed
             return TitleLine(heading)
-        if parsed and parsed.number and int(parsed.number) == int(self.name.number):
-            return parsed
         # The whole of a long prefix, or "Architecture Decision Record 007:".
         long_id = re.match(rf"(\D{{1,40}})(0*{int(self.name.number)})(: | [-–—] )(.+)", heading)
         if long_id and long_id[2].startswith("0"):

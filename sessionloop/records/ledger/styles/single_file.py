@@ -20,7 +20,7 @@ from sessionloop.records.ledger.styles.new_body import describe_misfit
 from sessionloop.records.ledger.styles.new_entry import NewEntry
 from sessionloop.records.ledger.styles.outline import Outline
 from sessionloop.records.ledger.styles.page import Page, is_filler, make_page
-from sessionloop.records.ledger.styles.status_words import find_usual_status
+from sessionloop.records.ledger.styles.status_words import describe_conflicts, find_usual_status
 from sessionloop.records.ledger.styles.style import LedgerEntry, is_ours, read_model_body
 from sessionloop.records.ledger.styles.title_line import DATE_SLOT, NUMBER_SLOT, TITLE_SLOT, TitleLine
 from sessionloop.records.ledger.styles.title_parser import parse_title_line
@@ -109,7 +109,7 @@ class SingleFile:
         notes = list(describe_leftovers(self._candidates, self.entries, index_lines))
         if self._ids_without_entries:
             notes.append(f"lists {text.join_first(self._ids_without_entries)}, for which no entry was read")
-        notes += describe_disorder(self.decisions)
+        notes += [*describe_disorder(self.decisions), *describe_conflicts(self.decisions)]
         return tuple(f"{self.path} {note}" for note in notes)
 
     def find_group_start(self, entry: LedgerEntry) -> int:

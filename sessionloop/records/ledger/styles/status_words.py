@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
+from sessionloop.base.core import text
 from sessionloop.base.formats import markdown
 from sessionloop.records.ledger.decision import Decision, DecisionStatus
+from sessionloop.records.ledger.references import mark_superseded
 
 _WORDS_BY_STATUS = {
     DecisionStatus.SUPERSEDED: (
@@ -29,7 +31,9 @@ _SUPERSEDES = r"(?:super[sc]edes|replaces)"
 # Only at the start of a sentence: "ADR-2 was superseded by this" is about another entry.
 _SUPERSEDED_BY = r"(?<![\w)\]] )(?:(?:now|later) )?super[sc]eded by"
 # A blank in a form. A table's cell is read as a field.
-_NO_SUCCESSOR = r"(?i)[|#]|\W*(?:n/?a\b|none\b|nothing\b|tbd\b|$)"
+_NO_SUCCESSOR = r"(?i)[|#]|\W*(?:n/?a\b|none\b|nothing\b|tbd\b|this\b|$)"
+# How `status_edit.py` keeps a status that said more than one word.
+BEFORE_FORMER_STATUS = r"(?i)superseded(?: by \S+)?; was "
 # A word that weakens the verb after it, as in "partly replaces" or "may be superseded by".
 _HEDGE = (
     r"(?i)(?:\bnot|n't|\bnever|\bno longer|partial(?:ly)?|partly|in part"
@@ -49,7 +53,40 @@ def read_labelled_status(status: str, superseded_by: str) -> DecisionStatus | No
         return DecisionStatus.SUPERSEDED
     if not status:
         return None
-    return _match_status(markdown.strip_markup(status)[:100])
+    first, *others = status.split("\n")
+    # adr-tools adds its line below a status that it does not know.
+    if _list_successors("\n".join([first, *(line for line in others if re.match(r"(?i)\W*super[sc]eded", line))])):
+        return DecisionStatus.SUPERSEDED
+    return _match_status(markdown.strip_markup(first)[:100])
+
+
+def says_superseded(status: str) -> bool:
+    return read_labelled_status(status, "") is DecisionStatus.SUPERSEDED
+
+
+def describe_conflicts(decisions: list[Decision]) -> list[str]:
+    """Of the entries that stay in force, though their prose names a successor. The sentence lacks its subject."""
+    places = [place for place, decision in enumerate(decisions) if _mentions_successor(decision)]
+    marked = mark_superseded(decisions) if places else []
+    names = [marked[place].name for place in places if marked[place].status is not DecisionStatus.SUPERSEDED]
+    if not names:
+        return []
+    return [f"says in passing that {text.join_first(names)} may be superseded, but the status there does not"]
+
+
+def _mentions_successor(decision: Decision) -> bool:
+    if decision.author or "super" not in decision.text.lower():
+        return False
+    prose = "\n".join(markdown.hide_blocks(decision.text.split("\n")))
+    is_named = any(re.match(r"\W*(?:[^\W\d]+[ -]?)?\d", name) for name in _list_successors(prose))
+    return is_named or any(
+        re.match(r"(?i)this (?:adr|decision|record|one)\b(?!['’])", claim)
+        for claim in _find_claims("super[sc]edes", prose)
+    )
+
+
+def _list_successors(prose: str) -> list[str]:
+    return [by for by in _find_claims(_SUPERSEDED_BY, prose) if not re.match(_NO_SUCCESSOR, by)]
 
 
 def read_implied_status(title: str, prose: str) -> DecisionStatus | None:
@@ -61,7 +98,7 @@ def read_implied_status(title: str, prose: str) -> DecisionStatus | None:
         status = _match_status("".join(mark.groups(default="")))
         if status:
             return status
-    if title.startswith("~~") or any(not re.match(_NO_SUCCESSOR, by) for by in _find_claims(_SUPERSEDED_BY, prose)):
+    if title.startswith("~~") or _list_successors(prose):
         return DecisionStatus.SUPERSEDED
     return None
 
@@ -88,9 +125,9 @@ def read_status_word(status: str) -> str:
     return word[0]
 
 
-def _match_status(text: str) -> DecisionStatus | None:
+def _match_status(words: str) -> DecisionStatus | None:
     for status, pattern in _WORDS_BY_STATUS.items():
-        if re.match(f"{_BEFORE_THE_WORD}(?:{pattern})", text):
+        if re.match(f"{_BEFORE_THE_WORD}(?:{pattern})", words):
             return status
     return None
 

@@ -110,4 +110,6 @@ def _select_due_decisions(
         changed = [*changed, *map(quoting.unquote, state.dirty)]
     failed = list_failures(state.evidence if state else ())
     due = select_due(project, decisions, changed)
-    return [decision for decision in decisions if decision in due or decision.name in failed]
+    return [
+        decision for decision in decisions if decision in due or any(name in failed for name in decision.spellings)
+    ]

@@ -9,7 +9,7 @@ from sessionloop.records.ledger.styles import ids, labels
 from sessionloop.records.ledger.styles.body import Mark
 from sessionloop.records.ledger.styles.new_body import render_body
 from sessionloop.records.ledger.styles.new_entry import NewEntry, repeat_title
-from sessionloop.records.ledger.styles.outline import ABOUT_DECISIONS, Outline, is_aside
+from sessionloop.records.ledger.styles.outline import is_aside
 from sessionloop.records.ledger.styles.page import Page, is_filler
 from sessionloop.records.ledger.styles.style import (
     Family,
@@ -37,9 +37,6 @@ _PLACEHOLDER_NUMBER = r"(?<![A-Za-z])(?:N{2,4}|X{2,4}|n{3,4}|x{3,4}|(?<=-)N|(?<=
 _PLACEHOLDER_DATE = r"(?i)YYYY-MM-DD"
 # "Decision: Use tabs"
 _ANNOUNCED_TITLE = r"(?i)(?P<lead>decision ?[:—–-] +)(?P<title>.+)"
-_WORDS_OF_A_CHOICE = (
-    r"(?i)\b(?:chose|chosen|decided|opted|picked|went (?:with|for)|settled on|instead of|rather than)\b"
-)
 
 
 class Headings(NamedTuple):
@@ -88,7 +85,7 @@ def find_families(page: Page, *, only_decision_ids: bool) -> list[Family]:
 
 
 def find_topics(page: Page) -> list[LedgerEntry]:
-    """Plain headings over prose, where most say what was decided, or their prose does."""
+    """Plain headings over prose, where most say what was decided."""
     by_level: dict[int, list[LedgerEntry]] = defaultdict(list)
     for heading, section in zip(page.headings, _read_sections(page), strict=True):
         if not _is_document_title(page, heading, section) and not is_aside(heading.title):
@@ -99,26 +96,9 @@ def find_topics(page: Page) -> list[LedgerEntry]:
         for section in sections
         if (section.title_line.title.count(" ") > 2 and section.end > section.start + 1) or is_ours(page, section)
     ]
-    if len(sections) < _FEWEST_TOPICS:
-        return []
-    if len(statements) * 3 < len(sections) * 2 and not _are_topics_of_choices(page, sections):
+    if len(sections) < _FEWEST_TOPICS or len(statements) * 3 < len(sections) * 2:
         return []
     return sections
-
-
-def _are_topics_of_choices(page: Page, sections: list[LedgerEntry]) -> bool:
-    """Short headings such as "Database" count under a heading for decisions, if most head the story of a choice."""
-    outline = Outline(page)
-    story_count = 0
-    for section in sections:
-        parents = outline.list_above(section.start)[-1:]
-        if not any(re.search(ABOUT_DECISIONS, parent.title) for parent in parents):
-            return False
-        body = "\n".join(page.shown[section.start + 1 : section.end]).strip()
-        is_prose = body[:1].isalpha() and not re.search(r"(?m)^(?:#|\*\*)", body)
-        if (is_prose and re.search(_WORDS_OF_A_CHOICE, body)) or is_ours(page, section):
-            story_count += 1
-    return story_count * 3 >= len(sections) * 2
 
 
 def find_template(page: Page) -> LedgerEntry | None:
@@ -241,22 +221,10 @@ def _select_entries(page: Page, sections: list[LedgerEntry]) -> list[LedgerEntry
     if len(sections) > 4 and len(entries) * 3 < len(sections):
         # A label or a date on a few headings among many does not make a style.
         return [entry for entry in entries if entry.title_line.has_clear_id or is_ours(page, entry)]
-    if len(entries) * 3 > len(sections) * 2:
-        return _add_unlabelled_sections(page, entries, sections)
+    if len(entries) * 3 > len(sections) * 2 and all(entry.title_line.is_plain for entry in entries):
+        starts = {entry.start for entry in entries}
+        return [section for section in sections if section.start in starts or has_field(page, section, "status")]
     return entries
-
-
-def _add_unlabelled_sections(
-    page: Page, entries: list[LedgerEntry], sections: list[LedgerEntry]
-) -> list[LedgerEntry]:
-    """Where most sections are entries and all of those have plain titles, the ones in between are entries too.
-
-    So is one at either end that has a status.
-    """
-    if not all(entry.title_line.is_plain for entry in entries):
-        return entries
-    between = range(entries[0].start, entries[-1].start + 1)
-    return [section for section in sections if section.start in between or has_field(page, section, "status")]
 
 
 def _is_like_entry(page: Page, section: LedgerEntry) -> bool:

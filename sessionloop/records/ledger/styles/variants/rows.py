@@ -15,7 +15,9 @@ from sessionloop.records.ledger.styles.title_parser import parse_title_line
 KIND = StyleKind.TABLE
 
 # How the name of the title's column may start, the likeliest first.
-_TITLE_NAMES = "title|decision|summary|topic|what|titel|título|entscheidung|decisión|decisão|décision|决策|决定"
+_TITLE_NAMES = (
+    "title|标题|decision|summary|topic|what|titel|título|entscheidung|decisión|decisão|décision|决策|决定"
+)
 # For an empty table: the name of its first column, and the id that comes before its first entry's.
 _ID_BEFORE_THE_FIRST = {"id": "AD-000", "adr": "ADR-000", "#": "0", "no.": "0"}
 _ROW_WITHOUT_ID = TitleLine("", pattern="")
