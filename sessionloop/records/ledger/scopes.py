@@ -13,7 +13,7 @@ _AFTER_A_NAME = r"[ \xa0*_#]*+(?:[:：]|(?=\n)):?[*_]{0,2}(?:\n[^\w\s]{3,}(?=\n)
 _UNDER_A_LABEL = rf"(?i)(?:blast\sradius|affects){_AFTER_A_NAME}({LISTED})"
 _UNDER_A_KEY = rf"\n[\"']?{FRONT_MATTER_KEYS}[\"']? *:(.*(?:\n(?!---)(?:[ \t#\]-].*|(?=\n)))*+)"
 _BRACKET_CLASS = r"\[[^\]\s,/\"'*.]{1,8}\]"
-_BETWEEN_WORDS = r"<br>|\w+: |[,;\s`|\"'\[\]{}\\]+"
+_BETWEEN_WORDS = r"<br>|\b\w++: |[,;\s`|\"'\[\]{}\\]+"
 
 
 def list_fragments(content: str) -> set[tuple[str, ...]]:

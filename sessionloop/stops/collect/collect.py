@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sessionloop.base.core import text
 from sessionloop.base.core.advice import show_command
 from sessionloop.base.core.errors import Failure, Refusal
+from sessionloop.base.formats.textfile import is_markdown
 from sessionloop.records.handoff.ended import list_own_ended
 from sessionloop.records.handoff.left_out import list_left_out, warn_of_left_out
 from sessionloop.records.handoff.own_files import is_own_file
@@ -141,7 +142,7 @@ def plan_index_rows(project: Project) -> list[Addition]:
 
 
 def _plan_statuses(project: Project) -> list[Addition]:
-    """For the records that a landed one of `decide`'s supersedes. That has told of those that cannot be set."""
+    """For the records that a landed one of `decide`'s supersedes. It links to them, where it can."""
     path = discovery.locate_ledger(project)
     folders = discovery.list_folders(project, path) if project.layout is Layout.TEAM else []
     if not any(discovery.is_folder(project, folder) for folder in folders):
@@ -152,7 +153,7 @@ def _plan_statuses(project: Project) -> list[Addition]:
         for new in index.decisions
         if new.author and new.supersedes and new.status in (DecisionStatus.ACTIVE, DecisionStatus.SUPERSEDED)
         for old in index.list_superseded(new)
-        if index.knows_all_superseded(new)
+        if f"{old.file_name})" in new.text or not is_markdown(old.path)
     ]
     if not pairs:
         return []
