@@ -36,12 +36,13 @@ def test_the_released_order_comes_first(repo):
     assert answer["ledger"] == "notes/adr" and "DECISION_LOG.md" in answer["unexplained"][0]
 
 
-def test_a_file_that_only_lists_records_leads_to_their_folder(repo):
-    records = {f"decisions/000{number}-tree.md": make_record(number, "Tree") for number in (1, 2)}
+@pytest.mark.parametrize("folder", ["decisions", "arch/kept"])
+def test_a_file_that_only_lists_records_leads_to_their_folder(repo, folder):
+    records = {f"{folder}/000{number}-tree.md": make_record(number, "Tree") for number in (1, 2)}
     index = "# Decisions\n\n" + "".join(f"- [{path[10:14]}]({path}): plant a tree\n" for path in records)
     repo.commit("Records", {**records, LEDGER: index})
     answer = repo.json("decide", "Mulch")
-    assert repo.exists("decisions/0003-mulch.md") and repo.read(LEDGER) == index
+    assert repo.exists(f"{folder}/0003-mulch.md") and repo.read(LEDGER) == index
     assert answer["warnings"] == [f"{LEDGER} names most records; add the new one by hand"]
     repo.config(f"ledger: {LEDGER}\n")
     assert any("set `ledger` to that folder" in one for one in repo.json("decisions")["unexplained"])
@@ -122,3 +123,19 @@ def test_why_gives_a_mention_one_line_and_cuts_a_long_record(repo):
     screen = repo.ok("why", "app.py").stdout
     assert "Elm\n      decision: Plant.\n" in screen and "`sessionloop decisions 0002`" in screen
     assert "Mentioned in:\n  0001  2026-01-01  Oak\n\n" in screen and "Paragraph 49" not in screen
+
+
+def test_a_templates_status_and_a_topic_say_nothing(repo):
+    choices = "[proposed | rejected | accepted | superseded by ADR-0002]"
+    repo.write(
+        "docs/adr/0001-oak.md", "---\nscope: CI/CD\n---\n" + make_record(1, "Oak").replace("Accepted", choices)
+    )
+    repo.write("docs/adr/0002-elm.md", make_record(2, "Elm"))
+    assert [(one["status"], one["affects"]) for one in repo.json("decisions")["decisions"]] == [("active", [])] * 2
+
+
+def test_sections_under_a_later_heading_of_decisions_are_named(repo):
+    numbered = "".join(f"### 1.{number} Tree\n\n- Why: shade\n\n" for number in range(1, 9))
+    repo.write(LEDGER, f"# Log\n\n## 1. Trees\n\n{numbered}## More decisions\n\n### Hedges\n\n- Low\n")
+    answer = repo.json("decisions")
+    assert len(answer["decisions"]) == 8 and '"Hedges"' in answer["unexplained"][0]

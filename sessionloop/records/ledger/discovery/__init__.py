@@ -5,7 +5,7 @@ The pre-push hook imports this module, so the layouts are imported only when ent
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from sessionloop.base.core.errors import Failure
@@ -255,13 +255,17 @@ def has_entries(project: Project, path: str) -> bool:
 def find_indexed_folder(project: Project, path: str) -> str | None:
     """The folder whose records this file only lists."""
     data = _read_if_possible(project, path)
-    if not re.search(rb"(?i)\]\([^)]{0,200}(?:adr|decision)", data.replace(b"\0", b"")):
+    if not re.search(
+        rb"(?i)\]\([^)]{0,200}(?:adr|decision|/[\w-]{0,20}\d[^/)]{0,100}\.md)", data.replace(b"\0", b"")
+    ):
         return None
     from sessionloop.records.ledger.discovery import by_words
 
     known: dict[bytes, str | None] = project.cache.setdefault(find_indexed_folder, {})
     if data not in known:
-        known[data] = by_words.find_indexed_folder(project, path, TextFile(data))
+        known[data] = by_words.find_indexed_folder(
+            project, path, TextFile(data), cache(lambda: list(find_folders_by_shape(project)))
+        )
     return known[data]
 
 

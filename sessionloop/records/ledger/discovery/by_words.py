@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections import Counter
+from collections.abc import Callable
 from urllib.parse import unquote
 
 from sessionloop.base.core import text
@@ -37,9 +38,11 @@ def list_named(project: Project, *, plainly: bool) -> list[str]:
     ]
 
 
-def find_indexed_folder(project: Project, path: str, file: TextFile) -> str | None:
+def find_indexed_folder(
+    project: Project, path: str, file: TextFile, list_shaped: Callable[[], list[str]]
+) -> str | None:
     """The folder whose records a file only lists: most of its entries, if it has any, each link to one there."""
-    targets = [target for target in _list_targets(path, file.text) if _is_record(project, target)]
+    targets = [target for target in _list_targets(path, file.text) if _is_record(project, target, list_shaped)]
     counts = Counter(map(record_names.get_folder, targets))
     folder = max(counts, key=lambda folder: counts[folder], default=None)
     if folder is None or folder == record_names.get_folder(path):
@@ -56,10 +59,12 @@ def _list_targets(path: str, content: str) -> list[str]:
     return sorted({posixpath.normpath(link).lstrip("/") for link in links})
 
 
-def _is_record(project: Project, path: str) -> bool:
-    """An entry may link to a plan or a task too, so the path must be named for decisions."""
-    if not re.search(r"(?i)decision|(?<![a-z])adrs?(?![a-z])", path) or record_names.is_foreign_folder(path):
+def _is_record(project: Project, path: str, list_shaped: Callable[[], list[str]]) -> bool:
+    """An entry may link to a plan or a task too, so the folder must have the name or the shape of a ledger."""
+    if record_names.is_reserved(record_names.get_stem(path)) or not (
+        project.contains_path(path) and project.exists(path)
+    ):
         return False
-    is_numbered = record_names.parse_name(path) or re.search(r"(?i)(?:decisions|adrs?)/[^/]*$", path)
-    is_reserved = record_names.is_reserved(record_names.get_stem(path))
-    return bool(is_numbered) and not is_reserved and project.contains_path(path) and project.exists(path)
+    if re.search(r"(?i)(?:^|/)(?:decisions|adrs?)/[^/]*$", path):
+        return not record_names.is_foreign_folder(path)
+    return record_names.get_folder(path) in list_shaped()

@@ -11,7 +11,9 @@ from sessionloop.records.ledger.styles.alternatives import read_rejected
 _END_OF_WORD = re.compile("[^a-z-]")
 # Outside a code span, a word is a path pattern only if it has a slash, a star or a file extension.
 _LIKE_A_PATH = r"[/*]|\.[^\W\d]"
-_NO_PATH = r"(?i)\s|://|^\W*(?:n/a|e\.g|i\.e)\W*$|^\*\*[\w:]+\*\*:?$"
+_NO_PATH = r"(?i)\s|://|^\W*(?:n/a|e\.g|i\.e)\W*$|^\*\*[\w:]+\*\*:?$|(?-i:^[A-Z]{1,3}/[A-Z]{1,3}$)"
+# A template's line that nobody filled in, as in "proposed | accepted | superseded by ADR-5".
+_UNFILLED_CHOICES = r"\W{0,5}(?:[^\W\d]{2,20} ?[|/] ?){2}"
 
 
 def build_decision(
@@ -20,7 +22,10 @@ def build_decision(
     """`text` is the entry as it is written, and `shown_text` the same without its code fences and comments."""
     first_lines = {field: value.partition("\n")[0].strip() for field, value in fields.items()}
     first_lines["superseded"] = ", ".join(_list_lines(fields.get("superseded", "")))
-    status = status_words.read_labelled_status(fields.get("status", ""), first_lines["superseded"])
+    status_text = fields.get("status", "")
+    if re.match(_UNFILLED_CHOICES, status_text):
+        status_text = first_lines["status"] = ""
+    status = status_words.read_labelled_status(status_text, first_lines["superseded"])
     supersedes = _list_lines(fields.get("supersedes", ""))
     # An entry with an Author is ours or like ours. Its labels say it all, so no word in its prose changes a status.
     if shown_text and "author" not in fields:

@@ -90,6 +90,11 @@ def _find_missed_lines(candidates: Candidates, entries: list[LedgerEntry], loose
     entry_level = levels.get(entries[0].start)
     among = [line for line, level in levels.items() if level == entry_level and line in between and line in loose]
     missed.update(line for line in among if not _is_unlike_entries(page, entries, line))
+    outline = Outline(page)
+    for line in (line for line, level in levels.items() if level == entry_level and line not in between):
+        above = [heading.title for heading in outline.list_above(line) if heading != page.headings[0]]
+        if "decisions" in " ".join(above[-1:]).lower():
+            missed.add(line)
     # A row that follows an entry's is in the same table.
     missed.update(entry.end for entry in entries if _is_row(page, entry.start) and _is_row(page, entry.end))
     # And an item that follows an entry's is in the same list.
