@@ -61,6 +61,11 @@ def is_foreign_folder(folder: str) -> bool:
     return bool(re.search(_FOREIGN_FOLDER, folder))
 
 
+def is_of_a_month(path: str) -> bool:
+    """Such a file holds that month's decisions, and is not one."""
+    return bool(re.fullmatch(r"20\d\d-[01]\d", get_stem(path)))
+
+
 def is_reserved(stem: str) -> bool:
     """Whether a name is that of a template, a README or an index."""
     stem = re.sub(_LANGUAGE_SUFFIX, "", stem)
@@ -74,7 +79,7 @@ def parse_name(path: str) -> RecordName | None:
     """None unless the file is named by a number or a day."""
     stem = get_stem(path)
     name = _match_name(stem)
-    if not name or not is_document(path) or is_reserved(stem):
+    if not name or not is_document(path) or is_reserved(stem) or is_of_a_month(path):
         return None
     return RecordName(**{part: value for part, value in name.groupdict().items() if value})
 

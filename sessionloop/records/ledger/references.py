@@ -29,7 +29,7 @@ _NAME_IN_STATUS = (
 )
 _STILL_IN_FORCE = (
     r"(?i)accept|approved|\bactive|amend|extend|refine|clarif|updated|revised|modified|implement|\bsee\b|\bpart"
-    r"|\bnot\b|depend|block|parcial|parzial|teilweise|ergänzt|部分|частично"
+    r"|resolved|closed|fixed|\bdone|\bnot\b|depend|block|parcial|parzial|teilweise|ergänzt|部分|частично"
 )
 _ID_PART = re.compile(r"[^\W\d_]+|(?!0\d)\d+")
 

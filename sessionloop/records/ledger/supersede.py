@@ -32,13 +32,17 @@ def plan_statuses(
         folder = Folder(path, files)
         records = {record.path: record for record in folder.records}
         olds = [(old, new) for old, new in pairs if old.path in records]
+        # That file is adrinaline's, whose check wants each relation from both sides.
+        is_keyed = f"{path}/.template.md" in files or status_edit.keeps_relations(folder.records)
         for old, new in olds:
-            yield from _plan_records(records, old, new, is_record=get_folder(new.path) in folders)
+            yield from _plan_records(
+                records, old, new, is_record=get_folder(new.path) in folders, is_keyed=is_keyed
+            )
         yield from folder.plan_superseded_rows([old.path for old, _ in olds])
 
 
 def _plan_records(
-    records: dict[str, Record], old: Decision, new: Decision, *, is_record: bool
+    records: dict[str, Record], old: Decision, new: Decision, *, is_record: bool, is_keyed: bool
 ) -> Iterator[Addition]:
     """The old record comes last, since its status says that nothing is left to do. `records` is kept up to date."""
     record, successor = records[old.path], records.get(new.path)
@@ -58,7 +62,11 @@ def _plan_records(
         )
         return
     folder = list(records.values())
-    edits = [status_edit.add_relation(changed, "superseded", _name_in_key(successor, name), folder)]
+    edits = [
+        status_edit.add_relation(changed, "superseded", _name_in_key(successor, name), folder)
+        if is_keyed
+        else changed
+    ]
     if successor and edits[0] is not changed:
         edits.insert(0, status_edit.add_relation(successor, "supersedes", _name_in_key(record, old.name), folder))
     for edit in edits:

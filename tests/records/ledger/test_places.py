@@ -139,3 +139,29 @@ def test_sections_under_a_later_heading_of_decisions_are_named(repo):
     repo.write(LEDGER, f"# Log\n\n## 1. Trees\n\n{numbered}## More decisions\n\n### Hedges\n\n- Low\n")
     answer = repo.json("decisions")
     assert len(answer["decisions"]) == 8 and '"Hedges"' in answer["unexplained"][0]
+
+
+def test_a_file_for_a_month_is_not_one_record(repo):
+    repo.write("decisions/2026-01.md", ENTRIES)
+    assert list(list_statuses(repo)) == ["Use SQLite", "No accounts"]
+
+
+def test_a_status_that_names_what_resolved_it_is_not_superseded(repo):
+    repo.write(LEDGER, ENTRIES.replace("One user.", "One user.\n\n**Status:** Resolved, with D-002"))
+    assert set(list_statuses(repo).values()) == {"active"}
+
+
+def test_numbered_chapters_with_tables_are_called_a_guess(repo):
+    chapter = "## {}. Trade-offs\n\n| This | That |\n|---|---|\n| a | b |\n\n"
+    repo.write(LEDGER, "# Decision log\n\n" + chapter.format(1) + chapter.format(2))
+    assert "a guess" in repo.json("decisions")["unexplained"][0]
+
+
+def test_plain_front_matter_gets_no_new_key_when_it_is_superseded(repo):
+    record = "---\nstatus: accepted\n---\n\n# Oak\n\n## Context\n\nShade.\n"
+    repo.commit("Oak", {"docs/adr/0001-oak.md": record})
+    repo.ok("decide", "Elm", "--supersedes", "1")
+    assert repo.read("docs/adr/0001-oak.md") == record.replace("accepted", "superseded")
+    repo.commit("Elm")
+    assert list_statuses(repo) == {"Oak": "superseded", "Elm": "active"}
+    assert repo.json("gate", "--range", "HEAD~1..HEAD")["findings"] == []

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sessionloop.base.core import text
+from sessionloop.base.formats import markdown
 from sessionloop.records.ledger.styles.outline import ABOUT_DECISIONS, Outline, is_aside
 from sessionloop.records.ledger.styles.page import Page
 from sessionloop.records.ledger.styles.style import LedgerEntry, is_ours
@@ -60,7 +61,9 @@ def _is_guess(page: Page, outline: Outline, entries: list[LedgerEntry]) -> bool:
     if any(entry.title_line.date or entry.group_date or entry.title_line.prefix for entry in entries):
         return False
     if any(entry.title_line.id for entry in entries):
-        return not re.search(ABOUT_DECISIONS, "\n".join(page.shown))
+        # Numbered sections that hold tables are as likely the chapters of a report.
+        has_table = any(markdown.is_table_rule(line) for one in entries for line in page.shown[one.start : one.end])
+        return has_table or not re.search(ABOUT_DECISIONS, "\n".join(page.shown))
     points = [
         entry for entry in entries if entry.title_line.is_plain and not page.shown[entry.start].startswith("#")
     ]

@@ -307,7 +307,7 @@ def _recognize_records(files: Mapping[str, TextFile]) -> list[Record]:
     # A title too can start with a number, as in `3-replicas.md`, but not with a padded one.
     if not any(record.name.day or record.name.number.startswith("0") for record in named):
         titled = [Record(path, files[path], RecordName()) for path, name in names.items() if not name]
-        titled = list(filter(_has_decision, titled))
+        titled = [one for one in titled if _has_decision(one) and not record_names.is_of_a_month(one.path)]
         if len(titled) >= len(named):
             titled += [Record(record.path, record.file, RecordName()) for record in named]
             return sorted(titled, key=lambda record: (record.decision.date or "", record.path))

@@ -45,6 +45,10 @@ def set_superseded(old: Record, successor: str) -> Record | None:
     return None
 
 
+def keeps_relations(folder: Sequence[Record]) -> bool:
+    return any(_find_key(record, field) for record in folder for field in _USUAL_KEYS)
+
+
 def add_relation(record: Record, field: str, name: str | int, folder: Sequence[Record]) -> Record:
     """With `name` under the key for "supersedes" or "superseded", if its status is in its front matter."""
     status = _find_key(record, "status")
