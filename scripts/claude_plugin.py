@@ -1,7 +1,7 @@
 """Writes `.claude-plugin/`, which makes this repo a Claude Code plugin and its own marketplace.
 
 The skill is used where it stands. The hooks and the commands are made from those that `install claude` writes.
-The manifest has no version, so Claude Code takes each commit for a new one.
+The version is the program's. Claude Code offers an update only when it changes.
 """
 
 import json
@@ -9,6 +9,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+from sessionloop import __version__
 from sessionloop.install.agent_hosts import FLOWS
 
 ROOT = Path(__file__).parent.parent
@@ -24,6 +25,7 @@ def build_files() -> dict[Path, str]:
     summary = {"name": project["name"], "description": project["description"]}
     plugin = {
         **summary,
+        "version": __version__,
         "author": AUTHOR,
         "license": project["license"],
         "keywords": project["keywords"],

@@ -1,3 +1,3 @@
 """sessionloop. The command line and the files are the interface; every module here is internal."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

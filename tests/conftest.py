@@ -29,6 +29,12 @@ GIT_CONFIG = """\
     autogc = false
 """
 
+# These cannot even be imported without POSIX's signals, terminals and limits.
+if sys.platform == "win32":
+    collect_ignore_glob = [
+        "end_to_end/clients",
+        *(f"*/test_{name}.py" for name in ("completion", "faults", "in_flight", "kills", "signals")),
+    ]
 
 # Of a test that has many cases, a quick run tries one in this many.
 QUICK_STEP = 5
@@ -55,7 +61,8 @@ def pytest_collection_modifyitems(config, items):
 def pytest_configure(config):
     """A background job or `nohup` ignores these, and so would every program that a test sends them to."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
     if config.getoption("quick"):
         os.environ["SESSIONLOOP_TEST_TOOLS"] = "none"
 
@@ -84,6 +91,7 @@ def isolate(monkeypatch, parent):
     folder.mkdir()
     (folder / ".gitconfig").write_text(GIT_CONFIG)
     monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("USERPROFILE", str(folder))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(folder / ".config"))
     monkeypatch.setenv("XDG_STATE_HOME", str(folder / ".local/state"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

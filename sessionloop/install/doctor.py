@@ -1,9 +1,12 @@
 """doctor: what is set up, what is wrong, and the fix."""
 
+import os
+import sys
 from collections.abc import Iterator
+from importlib.util import cache_from_source
 from typing import Literal, NamedTuple
 
-from sessionloop.base.core import clock, files, programs, text, user_dirs
+from sessionloop.base.core import assets, clock, files, programs, text, user_dirs
 from sessionloop.base.core.advice import show_command
 from sessionloop.base.core.errors import Failure
 from sessionloop.base.hosts.shared.registry import load_hosts
@@ -62,6 +65,7 @@ def examine_setup(project: Project) -> tuple[Diagnosis, ...]:
     """An exam that fails becomes a problem under its own name, and the others still run."""
     exams = {
         "git": _examine_git_program,
+        "bytecode": _examine_bytecode,
         "config": _examine_config,
         "layout": _examine_layout,
         "trunk": _examine_trunk,
@@ -92,6 +96,17 @@ def _identify_diagnosis(diagnosis: Diagnosis) -> tuple[str, ...]:
 
 def _examine_git_program(project: Project) -> Iterator[Diagnosis]:
     yield Diagnosis("git", "ok", f"version {require_usable_git(project.repo)}")
+
+
+def _examine_bytecode(_project: Project) -> Iterator[Diagnosis]:
+    """uv compiles nothing unless it is asked, and in a sandbox Python cannot save what it compiles."""
+    if not assets.is_installed():
+        return
+    if not all(os.path.exists(cache_from_source(str(path))) for path in assets.PACKAGE.rglob("*.py")):
+        message = "this install is not compiled, so commands and hooks are slow wherever Python cannot save bytecode"
+        # The folder above ours has the libraries too.
+        command = show_command("", sys.executable, "-m", "compileall", "-q", assets.PACKAGE.parent)
+        yield Diagnosis("bytecode", "note", message, f"run {command}; with uv, install with --compile-bytecode")
 
 
 def _examine_config(project: Project) -> Iterator[Diagnosis]:

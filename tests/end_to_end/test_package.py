@@ -5,19 +5,51 @@ import zipfile
 
 import pytest
 
-from tests.support import ROOT, Repo, tool
+from sessionloop import __version__
+from tests.support import ROOT, Repo, fake_github_token, tool
 
 pytestmark = pytest.mark.tools
 
 
-def test_a_wheel_built_from_the_sdist_runs_with_its_own_files(repo, tmp_path):
-    built = Repo(ROOT).run(sys.executable, "-m", "build", "--no-isolation", "--outdir", str(tmp_path))
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    """It is built from the sdist."""
+    folder = tmp_path_factory.mktemp("dist")
+    built = Repo(ROOT).run(sys.executable, "-m", "build", "--no-isolation", "--outdir", str(folder))
     assert built.exit_code == 0, built.output
-    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
-    environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
-    for words in (["init"], ["install", "gemini"], ["decide", "X"], ["wrap"]):
-        assert repo.spawn(*words, env=environment).exit_code == 0
-    assert str(tmp_path / "site") in repo.read(".git/hooks/pre-push")
+    return folder / f"sessionloop-{__version__}-py3-none-any.whl"
+
+
+@pytest.fixture
+def site(wheel, tmp_path, monkeypatch):
+    """The wheel as uv installs it, with no bytecode. `repo.spawn` runs this copy."""
+    folder = tmp_path / "site packages"
+    zipfile.ZipFile(wheel).extractall(folder)
+    monkeypatch.setenv("PYTHONPATH", str(folder))
+    return folder
+
+
+def test_a_wheel_does_the_main_job_with_its_own_files(repo, remote, site):
+    for line in ("init", "install gemini", "decide Postgres", "wrap --next Backfill", "log --html page.html"):
+        result = repo.spawn(*line.split())
+        assert result.exit_code == 0, result.output
+    assert str(site) in repo.read(".git/hooks/pre-push")
+    assert "Postgres" in repo.read("page.html")
+    assert "Backfill" in repo.spawn("hook", "gemini", "start", stdin="{}").stdout
+    repo.commit()
+    repo.git("push")
+    repo.commit("Leak", {"token.txt": fake_github_token()})
+    assert "GitHub token" in repo.run("git", "push").stderr
+
+
+def test_doctor_notices_an_install_with_no_bytecode_and_its_fix_mends_that(repo, site):
+    def diagnose():
+        return [item for item in repo.spawn("doctor", "--json").json["items"] if item["topic"] == "bytecode"]
+
+    [item] = diagnose()
+    assert item["state"] == "note"
+    assert repo.run("sh", "-c", item["fix"].split("`")[1]).exit_code == 0
+    assert diagnose() == []
 
 
 def test_the_shell_completes_commands_and_options(repo):

@@ -33,7 +33,7 @@ def test_the_files_are_current():
 
 
 def test_the_manifest_is_as_claude_code_asks():
-    about = {"description": str, "author": dict, "license": str, "keywords": list}
+    about = {"description": str, "version": str, "author": dict, "license": str, "keywords": list}
     assert_shape(PLUGIN, {"name": str}, {**about, "skills": list, "commands": dict, "hooks": dict})
     assert_shape(PLUGIN["author"], {"name": str})
     assert re.fullmatch(KEBAB_CASE, PLUGIN["name"])
@@ -48,6 +48,10 @@ def test_the_manifest_is_as_claude_code_asks():
         [handler] = group["hooks"]
         assert_shape(handler, {"type": str, "command": str}, {"timeout": int})
         assert handler["type"] == "command"
+
+
+def test_the_plugin_has_the_programs_version(repo):
+    assert repo.ok("--version").stdout == f"sessionloop {PLUGIN['version']}\n"
 
 
 def test_the_marketplace_offers_this_repo():

@@ -9,8 +9,8 @@ _GLOB_CHARACTER = r"[*?[\\]"
 
 
 def spell_command(start: str, *arguments: object) -> str:
-    """`start` is the command's fixed words. Each argument is quoted for the user's shell."""
-    return " ".join([start, *(_quote(str(argument)) for argument in arguments)])
+    """`start` is the command's fixed words, if it has any. Each argument is quoted for the user's shell."""
+    return " ".join([start, *(_quote(str(argument)) for argument in arguments)]).lstrip()
 
 
 def show_command(start: str, *arguments: object) -> str:

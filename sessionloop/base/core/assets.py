@@ -5,10 +5,14 @@ from pathlib import Path
 PACKAGE = Path(__file__).parents[2]
 
 
+def is_installed() -> bool:
+    """Whether this is a copy from a wheel, and not a checkout."""
+    return (PACKAGE / "_data").is_dir()
+
+
 def locate(name: str) -> Path:
-    installed = PACKAGE / "_data"
-    if installed.is_dir():
-        return installed / name
+    if is_installed():
+        return PACKAGE / "_data" / name
     # In a checkout they stand beside the package.
     return PACKAGE.parent / name
 

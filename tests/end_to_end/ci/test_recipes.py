@@ -307,6 +307,14 @@ def test_actionlint_accepts_the_deploy_workflow(unborn):
     assert result.exit_code == 0, result.output
 
 
+def test_actionlint_accepts_our_own_workflow(unborn):
+    shutil.copytree(ROOT / ".github", unborn.path / ".github")
+    result = unborn.run(tool("actionlint"))
+    assert result.exit_code == 0, result.output
+    unborn.edit(".github/workflows/test.yml", "windows-latest", "windows-lastest")
+    assert 'label "windows-lastest" is unknown' in unborn.run(tool("actionlint")).output
+
+
 def test_no_expression_stands_in_a_script():
     assert not any(re.search(r"\$\{\{", step["run"]) for step in read_action()["runs"]["steps"])
 

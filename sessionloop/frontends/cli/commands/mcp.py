@@ -10,7 +10,7 @@ from sessionloop.frontends.views.reply import print_reply, render_failure
 
 _FIX = (
     "install it with the extra `sessionloop[mcp]`: in a clone of sessionloop, run `pipx install --force '.[mcp]'` "
-    "or `uv tool install --force '.[mcp]'`"
+    "or `uv tool install --compile-bytecode --force '.[mcp]'`"
 )
 
 
