@@ -99,14 +99,14 @@ def _examine_git_program(project: Project) -> Iterator[Diagnosis]:
 
 
 def _examine_bytecode(_project: Project) -> Iterator[Diagnosis]:
-    """uv compiles nothing unless it is asked, and in a sandbox Python cannot save what it compiles."""
+    """uv, which pipx may use too, compiles nothing unasked. In a sandbox, Python cannot make up for that."""
     if not assets.is_installed():
         return
     if not all(os.path.exists(cache_from_source(str(path))) for path in assets.PACKAGE.rglob("*.py")):
-        message = "this install is not compiled, so commands and hooks are slow wherever Python cannot save bytecode"
+        message = "this install is not compiled, so each start is slow wherever Python cannot save bytecode"
         # The folder above ours has the libraries too.
         command = show_command("", sys.executable, "-m", "compileall", "-q", assets.PACKAGE.parent)
-        yield Diagnosis("bytecode", "note", message, f"run {command}; with uv, install with --compile-bytecode")
+        yield Diagnosis("bytecode", "note", message, f"run {command}, or install with UV_COMPILE_BYTECODE=1 set")
 
 
 def _examine_config(project: Project) -> Iterator[Diagnosis]:
