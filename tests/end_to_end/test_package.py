@@ -30,12 +30,12 @@ def site(wheel, tmp_path, monkeypatch):
 
 
 def test_a_wheel_does_the_main_job_with_its_own_files(repo, remote, site):
-    for line in ("init", "install gemini", "decide Postgres", "wrap --next Backfill", "log --html page.html"):
+    for line in ("init", "install codex", "decide Postgres", "wrap --next Backfill", "log --local --html log.html"):
         result = repo.spawn(*line.split())
         assert result.exit_code == 0, result.output
     assert str(site) in repo.read(".git/hooks/pre-push")
-    assert "Postgres" in repo.read("page.html")
-    assert "Backfill" in repo.spawn("hook", "gemini", "start", stdin="{}").stdout
+    assert "Postgres" in repo.read("log.html")
+    assert "Backfill" in repo.spawn("hook", "codex", "start", stdin="{}").stdout
     repo.commit()
     repo.git("push")
     repo.commit("Leak", {"token.txt": fake_github_token()})
