@@ -54,7 +54,7 @@ def _list_other_ledgers(project: Project, ledger: LedgerContent) -> list[str]:
         *by_words.list_named(project, plainly=False),
     ]
     usual = [path for path in usual if discovery.find_indexed_folder(project, path) not in read]
-    with_entries = [path for path in usual if path not in read and discovery.has_entries(project, path)]
+    with_entries = [path for path in usual if path not in read and _may_have_entries(project, path)]
     with_entries = [path for path in with_entries if not _is_spelled_out(project, path, ledger)]
     return list(dict.fromkeys(with_entries + others))
 
@@ -66,3 +66,11 @@ def _is_spelled_out(project: Project, folder: str, ledger: LedgerContent) -> boo
     numbers = {re.sub(r"^\D*0*", "", old.id or "") for old in ledger.decisions}
     records = filter(None, map(record_names.parse_name, project.list_names(folder)))
     return all(record.number.lstrip("0") in numbers - {""} for record in records)
+
+
+def _may_have_entries(project: Project, path: str) -> bool:
+    """A folder also counts for files that it could not read."""
+    with project.best_effort():
+        other = discovery.read_ledger(project, path)
+        return bool(other.decisions or (project.is_folder(path) and other.unexplained))
+    return False

@@ -144,6 +144,8 @@ def test_sections_under_a_later_heading_of_decisions_are_named(repo):
 def test_a_file_for_a_month_is_not_one_record(repo):
     repo.write("decisions/2026-01.md", ENTRIES)
     assert list(list_statuses(repo)) == ["Use SQLite", "No accounts"]
+    repo.write("decisions/2026-02.md", ENTRIES)
+    assert "the records in decisions were not read" in repo.json("decisions")["unexplained"][0]
 
 
 def test_a_status_that_names_what_resolved_it_is_not_superseded(repo):

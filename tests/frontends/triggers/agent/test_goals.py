@@ -1,6 +1,8 @@
 """What the prompt and stop hooks say about goals."""
 
 import json
+import os
+from datetime import datetime
 
 from tests import conversations as talk
 from tests.frontends.triggers.agent.installed import Agent
@@ -48,6 +50,15 @@ def test_a_wrap_before_the_achievement_does_not_count(claude, at):
     at("2026-03-01T09:00:00Z")
     claude.record({**talk.goal(True), "timestamp": "2026-03-01T09:00:01Z"})
     claude.repo.ok("wrap")
+    assert "CI green" in claude.fire_for_context("stop")
+
+
+def test_within_one_second_the_finer_times_decide(claude, at):
+    at("2026-03-01T09:00:00Z")
+    claude.repo.ok("wrap")
+    wrapped = datetime.fromisoformat("2026-03-01T09:00:00.2Z").timestamp()
+    os.utime(claude.repo.path / ".sessionloop/local/last-wrap.json", (wrapped, wrapped))
+    claude.record({**talk.goal(True), "timestamp": "2026-03-01T09:00:00.700Z"})
     assert "CI green" in claude.fire_for_context("stop")
 
 
