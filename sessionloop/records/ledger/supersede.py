@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 from sessionloop.base.formats.textfile import TextFile, is_markdown
 from sessionloop.records.ledger import discovery
@@ -29,7 +30,7 @@ def plan_statuses(
         contents = discovery.read_folder_files(project, path)
         contents |= {name: data for name, data in unwritten.items() if get_folder(name) == path}
         files = {name: TextFile(data) for name, data in contents.items()}
-        folder = Folder(path, files)
+        folder = Folder(path, files, read_outer=partial(discovery.read_outer_indexes, project, path))
         records = {record.path: record for record in folder.records}
         olds = [(old, new) for old, new in pairs if old.path in records]
         # That file is adrinaline's, whose check wants each relation from both sides.

@@ -38,7 +38,7 @@ def report_outer_indexes(project: Project, ledger: LedgerContent, added: str) ->
             with project.best_effort():
                 content = (project.read(path) or TextFile()).text
                 count = sum(name in content for name in names)
-                if (count > 2 or f"{ledger.path.rpartition('/')[2]}/" in content) and count * 3 > len(names) * 2:
+                if count > 2 and count * 3 > len(names) * 2 and record_names.get_stem(added) not in content:
                     project.warn(f"{path} names most records; add the new one by hand")
 
 

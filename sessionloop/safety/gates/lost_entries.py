@@ -16,6 +16,7 @@ from sessionloop.records.handoff.own_files import is_handoff
 from sessionloop.records.journal.file import is_journal
 from sessionloop.records.ledger import discovery, record_names
 from sessionloop.records.ledger.decision import Decision, DecisionStatus
+from sessionloop.records.ledger.discovery.packages import name_package
 from sessionloop.repo.git import diffs
 from sessionloop.repo.git.diffs import BlobChange
 from sessionloop.repo.project.project import Project
@@ -182,6 +183,8 @@ def _classify_records(project: Project, documents: Mapping[str, BlobChange]) -> 
         for path, change in documents.items()
         if change.old and not change.new and record_names.parse_name(path)
     }
+    # A package that has lost its last record is no longer listed.
+    ledgers.update(folder.lower() for folder in map(record_names.get_folder, deleted) if name_package(folder))
     if former := discovery.find_former_folder(project, deleted):
         ledgers.add(former.lower())
     kinds = {}

@@ -39,11 +39,11 @@ def test_the_released_order_comes_first(repo):
 @pytest.mark.parametrize("folder", ["decisions", "arch/kept"])
 def test_a_file_that_only_lists_records_leads_to_their_folder(repo, folder):
     records = {f"{folder}/000{number}-tree.md": make_record(number, "Tree") for number in (1, 2)}
-    index = "# Decisions\n\n" + "".join(f"- [{path[10:14]}]({path}): plant a tree\n" for path in records)
+    index = "# Decisions\n\n" + "".join(f"- [{path[-12:-8]}]({path}): Tree\n" for path in records)
     repo.commit("Records", {**records, LEDGER: index})
     answer = repo.json("decide", "Mulch")
-    assert repo.exists(f"{folder}/0003-mulch.md") and repo.read(LEDGER) == index
-    assert answer["warnings"] == [f"{LEDGER} names most records; add the new one by hand"]
+    assert repo.exists(f"{folder}/0003-mulch.md") and answer["warnings"] == []
+    assert repo.read(LEDGER) == f"{index}- [0003]({folder}/0003-mulch.md): Mulch\n"
     repo.config(f"ledger: {LEDGER}\n")
     assert any("set `ledger` to that folder" in one for one in repo.json("decisions")["unexplained"])
 
@@ -97,6 +97,9 @@ def test_a_packages_records_are_append_only(monorepo):
     monorepo.git("rm", "-q", "packages/api/docs/adr/0002-more.md")
     monorepo.commit("Tidy")
     assert "More api" in monorepo.sessionloop("gate", "--range", "HEAD~1..HEAD").output
+    monorepo.git("rm", "-rq", "packages/web/docs")
+    monorepo.commit("Tidy more")
+    assert monorepo.sessionloop("gate", "--range", "HEAD~1..HEAD").exit_code == 1
 
 
 def test_a_new_folder_above_the_user_is_the_nearest(monorepo):
@@ -167,3 +170,8 @@ def test_plain_front_matter_gets_no_new_key_when_it_is_superseded(repo):
     repo.commit("Elm")
     assert list_statuses(repo) == {"Oak": "superseded", "Elm": "active"}
     assert repo.json("gate", "--range", "HEAD~1..HEAD")["findings"] == []
+
+
+def test_a_list_that_is_indented_below_its_label_has_all_its_items(repo):
+    repo.write(LEDGER, f"{ENTRIES}\n- **Rejected:**\n  - Logins\n    for all\n  - Keys\n- **Status:** Accepted\n")
+    assert repo.json("decisions")["decisions"][-1]["rejected"] == ["Logins\nfor all", "Keys"]

@@ -163,7 +163,18 @@ def parse_folder(project: Project, path: str, contents: Mapping[str, bytes]) -> 
     files = {name: TextFile(data) for name, data in contents.items()}
     for name, file in files.items():
         project.warn_of_mixed_encodings(name, file)
-    return _open_folder(path, files, by_date=project.exists(packages.LOG4BRAINS_SETTINGS))
+    from sessionloop.records.ledger.styles.folder import Folder
+
+    by_date = project.exists(packages.LOG4BRAINS_SETTINGS)
+    return Folder(path, files, by_date=by_date, read_outer=partial(read_outer_indexes, project, path))
+
+
+def read_outer_indexes(project: Project, folder: str) -> dict[str, TextFile]:
+    """The files that are named as a ledger, and only list this folder's records."""
+    from sessionloop.records.ledger.discovery.by_words import list_named
+
+    paths = [path for path in list_named(project, plainly=True) if find_indexed_folder(project, path) == folder]
+    return {path: file for path in paths if (file := project.read(path))}
 
 
 def guess_checks(content: str) -> list[str]:
@@ -219,10 +230,10 @@ def _open_single_file(path: str, file: TextFile | None) -> "Ledger":
     return SingleFile(path, file)
 
 
-def _open_folder(path: str, contents: Mapping[str, TextFile], *, by_date: bool = False) -> "Ledger":
+def _open_folder(path: str, contents: Mapping[str, TextFile]) -> "Ledger":
     from sessionloop.records.ledger.styles.folder import Folder
 
-    return Folder(path, contents, by_date=by_date)
+    return Folder(path, contents)
 
 
 def _search_for_ledger(project: Project) -> str:

@@ -29,7 +29,7 @@ def list_packages(project: Project) -> list[Package]:
         with project.best_effort():
             if listed := _read_settings(project):
                 return listed
-    found = {package.path: package for package in map(_name_package, _list_record_folders(project)) if package}
+    found = {package.path: package for package in map(name_package, _list_record_folders(project)) if package}
     return [package for package in found.values() if project.contains_path(package.records)]
 
 
@@ -46,7 +46,7 @@ def may_be_records(project: Project, folder: str) -> bool:
     return folder.rpartition("/")[2] in _NAMES or project.exists(LOG4BRAINS_SETTINGS)
 
 
-def _name_package(records: str) -> Package | None:
+def name_package(records: str) -> Package | None:
     match = re.fullmatch(_PACKAGE_AND_RECORDS, records)
     if not match or re.fullmatch(_NO_PACKAGE, match[1]) or record_names.is_foreign_folder(records):
         return None
@@ -65,7 +65,7 @@ def _list_record_folders(project: Project) -> list[str]:
 
         last_files = {record_names.get_folder(path): path for path in list_numbered_documents(project)}
         folders += [
-            folder for folder, path in last_files.items() if _name_package(folder) and record_names.parse_name(path)
+            folder for folder, path in last_files.items() if name_package(folder) and record_names.parse_name(path)
         ]
     return folders
 

@@ -5,7 +5,7 @@ import posixpath
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -39,8 +39,19 @@ class Folder:
     questions: tuple[str, ...] = ()
     heading = ""
 
-    def __init__(self, path: str, files: Mapping[str, TextFile], *, by_date: bool = False) -> None:
-        """`files` is everything in the folder. `by_date` says how to name the first record of an empty one."""
+    def __init__(
+        self,
+        path: str,
+        files: Mapping[str, TextFile],
+        *,
+        by_date: bool = False,
+        read_outer: Callable[[], dict[str, TextFile]] = dict,
+    ) -> None:
+        """`files` is everything in the folder. `by_date` says how to name the first record of an empty one.
+
+        `read_outer` gives the indexes that stand outside it.
+        """
+        self._read_outer = read_outer
         self.path = path
         self._files = files
         self._taken_paths = {file_path.lower() for file_path in files}
@@ -144,16 +155,20 @@ class Folder:
     def plan_index_rows(self, added: Sequence[Decision]) -> Iterator[Addition]:
         """A write for each index that lacks some of these entries. One with no `data` is only a warning."""
         nearby = [new for new in added if get_folder(new.path) == self.path]
-        for path, decisions in self._list_side_documents():
-            if nearby and get_language_suffix(path) in self._other_languages - {""}:
-                yield from _report_translated_index(path, self._files[path], decisions, nearby[-1])
-            elif nearby:
-                yield from _extend_index(path, self._files[path], decisions, nearby)
+        for path, file in self._read_indexes().items() if nearby else ():
+            if get_language_suffix(path) in self._other_languages - {""}:
+                yield from _report_translated_index(path, file, self.decisions, nearby[-1])
+            else:
+                yield from _extend_index(path, file, self.decisions, nearby)
+
+    def _read_indexes(self) -> dict[str, TextFile]:
+        """The documents that may be one."""
+        return {path: self._files[path] for path, _ in self._list_side_documents()} | self._read_outer()
 
     def plan_superseded_rows(self, paths: Sequence[str]) -> Iterator[Addition]:
         """A write for each index whose rows give these records another status than "superseded"."""
-        for path, decisions in self._list_side_documents():
-            file = self._files[path]
+        decisions = self.decisions
+        for path, file in self._read_indexes().items():
             shown = choose_markup(path).make_page(file.lines).shown
             index = find_index(shown, decisions, in_folder=True)
             rows = [row.line for row in index.rows if decisions[row.place].path in paths] if index else []

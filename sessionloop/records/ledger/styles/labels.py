@@ -136,7 +136,15 @@ def read_fields(shown: Sequence[str], lines: Sequence[str]) -> dict[str, str]:
         sibling = marker[0] if marker else ""
         if not level and field in ("", "status", "date"):
             current[0] = _split_off_short_fields(value, lines_by_field)
-    return {field: "\n".join(value).strip() for field, value in lines_by_field.items()}
+    return {field: _join_value(value) for field, value in lines_by_field.items()}
+
+
+def _join_value(lines: list[str]) -> str:
+    """A list that is indented below its label loses that indent in all its items, and not just in the first."""
+    value = "\n".join(lines).strip("\n")
+    if indent := re.match(r"[ \t]+(?=[-*+\d])", value) if not lines[0] else None:
+        value = "\n".join(line.removeprefix(indent[0]) for line in value.split("\n"))
+    return value.strip()
 
 
 def _read_field_start(line: str) -> tuple[str, int, str | None]:
