@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from tests.end_to_end.layouts.helpers import work_on
 from tests.support import HANDOFF, fake_github_token
 
 CONFIG = "checks:\n  replicas: cat replicas\n"
@@ -69,6 +70,56 @@ def test_no_damage_changes_an_answer(repo, cache):
     for damage in (remove, cut_short, edit, swap, put_folders_in_the_slots, make_unwritable):
         damage(cache)
         assert ask_everything(repo) == expected, damage.__name__
+
+
+def ask_of_all_branches(repo):
+    return [repo.json(*words) for words in (["status"], ["catchup", "--no-verify"], ["log", "--all"])]
+
+
+def add_branches(repo):
+    """Enough for pygit2 and for a catch-up's pool. All change one file."""
+    for number in range(11):
+        work_on(repo, f"b{number}", "--task", f"Größe {number}", "--next", "Go on", file="src/deep/same.py")
+
+
+def test_no_damage_changes_what_is_said_of_many_branches(repo, cache):
+    add_branches(repo)
+    expected = ask_of_all_branches(repo)
+    assert len(expected[0]["overlaps"][0]["branches"]) == 11
+    assert ask_of_all_branches(repo) == expected
+    for damage in (edit, swap, cut_short, remove, make_unwritable):
+        damage(cache)
+        assert ask_of_all_branches(repo) == expected, damage.__name__
+
+
+def test_what_is_kept_of_branches_gives_way_to_new_work(repo, cache):
+    add_branches(repo)
+    ask_of_all_branches(repo)
+    repo.git("switch", "-q", "b0")
+    repo.ok("wrap", "--task", "Another", "--commit")
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "--squash", "b1")
+    repo.commit("Squash")
+    repo.git("switch", "-q", "b2")
+    warm = ask_of_all_branches(repo)
+    tasks = {row["name"]: row["task"] for row in warm[0]["branches"]}
+    assert tasks["b0"] == "Another" and "b1" not in tasks
+    remove(cache)
+    assert ask_of_all_branches(repo) == warm
+
+
+@pytest.mark.parametrize("fold", ["", "\\\n  "], ids=["plain", "folded"])
+def test_a_secret_on_a_branch_is_not_copied(repo, cache, fold):
+    token = fake_github_token()
+    for name in ("a", "b", "c"):
+        work_on(repo, name, "--next", "Go on")
+    [stop] = repo.git("diff", "--name-only", "-G^sessionloop: ", "HEAD^").split()
+    repo.edit(stop, "reason: 1 next step", f'reason: "{token[:9]}{fold}{token[9:]}"')
+    repo.commit("Leak", {f"src/{token}.py": "x\n"})
+    repo.git("switch", "-q", "work")
+    assert "c" in [row["name"] for row in repo.json("status")["branches"]]
+    kept = "".join(slot.read_text() for slot in cache.iterdir())
+    assert "Go on" in kept and token[9:] not in kept
 
 
 def test_after_a_stop_a_catch_up_imports_no_heavy_library(repo, cache):

@@ -10,7 +10,7 @@ import re
 import types
 import typing
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeVar, cast
 
 from sessionloop.base.core import text
@@ -104,6 +104,7 @@ def to_data(value: object, *, whole: bool = False) -> Any:
     return value
 
 
+@lru_cache(maxsize=256)
 def to_snake_case(name: str) -> str:
     """The form in which keys and choices are compared, so that `Stopped at` and `stopped-at` are the same."""
     return re.sub(r"[-\s]+", "_", name.strip().lower())
@@ -119,6 +120,8 @@ def _record_to_data(record: Any, *, whole: bool) -> dict[str, Any]:
 
 
 def _read_value(shape: Any, data: Any, place: SourceLocation, strict: bool) -> Any:
+    if shape is str:
+        return _read_text(data, place)
     if typing.get_origin(shape):
         return _read_generic(shape, data, place, strict)
     if is_record(shape):
@@ -127,8 +130,6 @@ def _read_value(shape: Any, data: Any, place: SourceLocation, strict: bool) -> A
         return _read_choice({member.value: member for member in shape}, data, place)
     if shape is bool:
         return _read_choice(_BOOLEANS, data, place)
-    if shape is str:
-        return _read_text(data, place)
     return _read_number(shape, data, place)
 
 
@@ -169,8 +170,8 @@ def _read_record(shape: Any, data: Any, place: SourceLocation, strict: bool) -> 
         data = {key: data for key, declared in declarations.items() if declared.field.is_short_form} or data
     _require_mapping(data, place)
     values = _read_fields(declarations, data, place, strict)
-    for key, (name, _, _) in declarations.items():
-        if name not in values and name not in shape._field_defaults:
+    for key, name in _list_required(shape):
+        if name not in values:
             raise place.error(f"needs `{key}`", "add it")
     record = shape(**values)
     try:
@@ -179,6 +180,14 @@ def _read_record(shape: Any, data: Any, place: SourceLocation, strict: bool) -> 
     except ValueError as error:
         raise place.error(str(error)) from error
     return record
+
+
+@cache
+def _list_required(shape: Any) -> list[tuple[str, str]]:
+    """The key and the name of each field that has no default."""
+    return [
+        (key, name) for key, (name, _, _) in list_declarations(shape).items() if name not in shape._field_defaults
+    ]
 
 
 def _read_fields(

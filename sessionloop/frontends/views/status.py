@@ -1,5 +1,7 @@
 """The board of `status`, for one repo and for all."""
 
+from typing import TYPE_CHECKING
+
 from sessionloop.base.core import clock, text
 from sessionloop.frontends.views import marks
 from sessionloop.frontends.views.columns import indent, join_lines, join_paragraphs, render_section
@@ -14,12 +16,14 @@ from sessionloop.frontends.views.rows import (
     shorten_author,
 )
 from sessionloop.frontends.views.waiting import render_waiting, waiting_to_json
-from sessionloop.records.deploys.model import Deploy
 from sessionloop.records.handoff.model import Handoff
 from sessionloop.repo.git import quoting
 from sessionloop.repo.project.project import Project
-from sessionloop.reports.board.all_repos import AllRepos
 from sessionloop.reports.board.status import Board, BoardRow
+
+if TYPE_CHECKING:
+    from sessionloop.records.deploys.model import Deploy
+    from sessionloop.reports.board.all_repos import AllRepos
 
 _MOST_OVERLAPS = 20
 
@@ -40,7 +44,7 @@ def render_board(project: Project, board: Board) -> Reply:
     )
 
 
-def render_all_repos(result: AllRepos) -> Reply:
+def render_all_repos(result: "AllRepos") -> Reply:
     rows = join_lines(*(_render_row(f"{path} on {row.place.name}", row) for path, row in result.rows))
     message = join_paragraphs(
         rows or "No repo is known. One is listed here from its first wrap or checkpoint.",
@@ -52,18 +56,18 @@ def render_all_repos(result: AllRepos) -> Reply:
     return Reply(message, {"repos": repos, "missing": result.missing})
 
 
-def list_live_remarks(deploy: Deploy) -> list[str]:
+def list_live_remarks(deploy: "Deploy") -> list[str]:
     remarks = [deploy.outcome] * (deploy.exit is None) + ["with uncommitted changes"] * deploy.dirty
     return remarks + ["overridden"] * bool(deploy.override)
 
 
-def _describe_live(deploy: Deploy) -> str:
+def _describe_live(deploy: "Deploy") -> str:
     age = clock.describe_age(clock.parse(deploy.time) or clock.now())
     facts = ", ".join([deploy.commit[:7], age, f"by {shorten_author(deploy.author)}", *list_live_remarks(deploy)])
     return f"{text.shorten(deploy.place, 60)}: {facts}"
 
 
-def _live_to_json(deploy: Deploy) -> dict[str, object]:
+def _live_to_json(deploy: "Deploy") -> dict[str, object]:
     keys = ("commit", "author", "time", "command", "dirty", "outcome")
     return {"target": deploy.target or None, **{key: getattr(deploy, key) for key in keys}}
 

@@ -14,6 +14,7 @@ from sessionloop.records.deploys import model, sealed
 from sessionloop.records.deploys.model import ID_END, Answers, Deploy, DeployState, Record, Waiver, spell_place
 from sessionloop.records.deploys.sealed import SealedFile
 from sessionloop.repo.checks.baseline import Baseline
+from sessionloop.repo.project.layout import DEPLOYS_FOLDER
 from sessionloop.repo.project.project import Project, once_per_project
 
 _MOST_COMMANDS_SHOWN = 10
@@ -24,7 +25,7 @@ _LATEST = 200
 @once_per_project
 def open_own(project: Project) -> SealedFile:
     """What this clone has recorded."""
-    return SealedFile(project.repo.common_dir / "sessionloop/deploys/log")
+    return SealedFile(project.repo.common_dir / DEPLOYS_FOLDER / "log")
 
 
 @once_per_project

@@ -98,15 +98,18 @@ def _find_followed_line(project: Project, previous: PendingName | None) -> str:
 def choose_file(project: Project, root: HandoffFile) -> HandoffFile:
     """A line can have a stop in both places after a change of layout. Then the later counts."""
     name = find_current_stop(project, list_stops(project))
-    is_root_own = not writes_pending(project) or _was_written_here(project, root)
     if name is None:
-        if is_root_own or _is_foreign_and_new_here(project, root):
+        if _is_root_own(project, root) or _is_foreign_and_new_here(project, root):
             return root
         return HandoffFile(Handoff(), locate_root_file(project))
     stop = read_stop(project, name)
-    if is_root_own and root.file and _is_root_later(project, root, stop):
+    if root.file and _is_root_later(project, root, stop) and _is_root_own(project, root):
         return root
     return stop
+
+
+def _is_root_own(project: Project, root: HandoffFile) -> bool:
+    return not writes_pending(project) or _was_written_here(project, root)
 
 
 def _was_written_here(project: Project, root: HandoffFile) -> bool:

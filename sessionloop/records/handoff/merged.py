@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from sessionloop.records.handoff.git_state import describe_work
 from sessionloop.records.handoff.model import HandoffFile
 from sessionloop.records.handoff.own_files import is_own_file
 from sessionloop.records.pending.landing import is_landed, list_trunk_entry_ids
@@ -20,6 +19,8 @@ def judge_branch(
         # Its notes are all the work that it has.
         return judge_on_trunk(project, Work(tip), has_own_commits=has_own_commits)._replace(missing=())
     if own and own.handoff.state and has_landed(project, own):
+        from sessionloop.records.handoff.git_state import describe_work
+
         work = describe_work(project, own.handoff.state)._replace(tip=tip)
     return judge_on_trunk(project, work, quick=quick and not work.stop)
 

@@ -3,7 +3,7 @@
 import os
 from datetime import UTC, timedelta
 
-from sessionloop.base.core import assets, clock, files
+from sessionloop.base.core import assets, clock, files, pool
 from sessionloop.base.formats.textfile import TextFile
 from sessionloop.base.secrets.scan import redact
 from sessionloop.records.journal.file import list_entry_ids
@@ -84,7 +84,14 @@ def read_file(project: Project, name: PendingName) -> Document:
 
 
 def decode_file(data: bytes) -> Document:
-    return parse_document(redact(TextFile(data).text))
+    return pool.recall(
+        "pending",
+        data,
+        lambda: parse_document(redact(TextFile(data).text)),
+        # An escape in the YAML could have hidden a secret from `redact`.
+        lambda document: None if "\\" in document.folded else [*document[:-1], document.condition.name],
+        lambda row: Document(*row[:-1])._replace(condition=Condition[row[-1]]),
+    )
 
 
 def add_file(project: Project, kind: PendingKind, id: str, document: Document) -> PendingName:

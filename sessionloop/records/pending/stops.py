@@ -5,7 +5,6 @@ from functools import partial
 
 from sessionloop.records.pending import folder
 from sessionloop.records.pending.names import PendingKind, PendingName
-from sessionloop.records.pending.ownership import find_own_stop, has_lost_its_branch
 from sessionloop.repo.project.layout import PENDING_FOLDER
 from sessionloop.repo.project.line import describe_branch, find_line, make_line_key
 from sessionloop.repo.project.project import Project
@@ -18,6 +17,10 @@ def list_stops(project: Project) -> list[PendingName]:
 
 
 def find_current_stop(project: Project, stops: Sequence[PendingName]) -> PendingName | None:
+    if not stops:
+        return None
+    from sessionloop.records.pending.ownership import find_own_stop
+
     is_committed = partial(_is_tracked, project)
     return find_own_stop(project, find_line(project), stops, partial(folder.read_file, project), is_committed)
 
@@ -52,6 +55,7 @@ def has_ended(project: Project, name: PendingName) -> bool:
 
 
 def _is_line_over(project: Project, name: PendingName) -> bool:
+    from sessionloop.records.pending.ownership import has_lost_its_branch
     from sessionloop.repo.arrival.judge import judge_on_trunk
     from sessionloop.repo.arrival.work import Work
 

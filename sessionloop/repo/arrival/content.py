@@ -16,6 +16,8 @@ _MOST_RECENT_COMMITS = 500
 
 def is_plainly_there(project: Project, base: str, head: str, changes: Changes) -> bool:
     """Whether `head` has all the changes, as far as one git process for any number of branches can tell."""
+    if base == head:
+        return False
     versions = _list_recent_versions(project, head)
     return versions.keys() >= changes.keys() and all(
         _has_change(project, base, head, path, blob, versions[path]) for path, blob in changes.items()

@@ -19,6 +19,7 @@ class BranchGraph:
         self._bits = {tip: 1 << number for number, tip in enumerate(set(tips))}
         self._commits_by_reach: Counter[int] = Counter()
         self._newest_by_reach: dict[int, str] = {}
+        self._bases: dict[int, str | None] = {}
         reaches = dict(self._bits)
         for line in _list_commits(repo, list(self._bits)):
             commit, *parents = line.split()
@@ -32,7 +33,10 @@ class BranchGraph:
         if first not in self._bits or second not in self._bits:
             return self._others.find_merge_base(first, second)
         both = self._bits[first] | self._bits[second]
-        return next((commit for reach, commit in self._newest_by_reach.items() if reach & both == both), None)
+        if both not in self._bases:
+            shared = (commit for reach, commit in self._newest_by_reach.items() if reach & both == both)
+            self._bases[both] = next(shared, None)
+        return self._bases[both]
 
     def count_commits(self, tip: str, since: str) -> int:
         if tip not in self._bits or since not in self._bits:

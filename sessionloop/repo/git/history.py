@@ -99,6 +99,8 @@ class ProgramHistory:
         return commits
 
     def count_commits(self, tip: str, since: str) -> int:
+        if tip in (since, self._merge_bases.get(frozenset((tip, since)))) and _is_full_id(since):
+            return 0
         return int(program.run(self._repo, "rev-list", "--count", f"{since}..{tip}", "--"))
 
     def find_root(self, tip: str) -> str:

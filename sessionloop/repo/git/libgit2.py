@@ -10,6 +10,7 @@ from pathlib import Path
 import pygit2
 from pygit2.enums import FileMode, FileStatus, RepositoryOpenFlag, SortMode
 
+from sessionloop.base.core import pool
 from sessionloop.base.core.errors import Failure
 from sessionloop.repo.git.discover import Repo
 from sessionloop.repo.git.snapshot import Change, Commit
@@ -19,6 +20,7 @@ from sessionloop.repo.git.traces import LoggedMove, TracedCommit
 _ABSENT = (KeyError, ValueError, pygit2.GitError)
 # A mode, a name and a SHA-1.
 _TREE_ENTRY = rb"(?s)[^\0]++\0.{20}"
+_MOST_CHANGES_KEPT = 300
 # The letters of `git status --short`, for the index and for the worktree.
 _STAGED_LETTERS = {
     FileStatus.INDEX_NEW: "A",
@@ -93,19 +95,23 @@ class LibraryHistory:
             tree = self._library.revparse_single(commit).peel(pygit2.Tree)
             if path == ".":
                 return {str(entry.name): str(entry.id) for entry in tree if entry.type_str == "blob"}
-            target = tree[path]
-            if isinstance(target, pygit2.Tree):
-                return {f"{path}/{entry.name}": str(entry.id) for entry in target if entry.type_str == "blob"}
+            # Each folder on the way may be at the end of a long chain of deltas. Only a file's id is kept.
+            return pool.recall(
+                "blob",
+                tree.id.raw + path.encode(errors="surrogatepass"),
+                lambda: _list_blobs_at(tree[path], path),
+                lambda blobs: blobs.get(path),
+                lambda id: {path: id},
+            )
         except _ABSENT:
             return {}
-        if target.type_str != "blob":
-            return {}
-        return {path: str(target.id)}
 
     def list_changes(self, old: str, new: str) -> dict[str, str | None]:
         try:
-            old_tree, new_tree = (self._library[commit].peel(pygit2.Tree) for commit in (old, new))
-            return dict(self._compare_trees(old_tree.id.raw, new_tree.id.raw, prefix=""))
+            before, after = (self._library[commit].peel(pygit2.Tree).id.raw for commit in (old, new))
+            return pool.recall(
+                "changes", before + after, lambda: dict(self._compare_trees(before, after, "")), _pack_changes, dict
+            )
         except _ABSENT as error:
             raise Failure(f"this clone lacks part of commit {new[:7]}", "fetch it") from error
 
@@ -200,6 +206,18 @@ class LibraryHistory:
         if since:
             walker.hide(since)
         return walker
+
+
+def _list_blobs_at(target: pygit2.Object, path: str) -> dict[str, str]:
+    if isinstance(target, pygit2.Tree):
+        return {f"{path}/{entry.name}": str(entry.id) for entry in target if entry.type_str == "blob"}
+    return {path: str(target.id)} if target.type_str == "blob" else {}
+
+
+def _pack_changes(changes: dict[str, str | None]) -> dict[str, str | None] | None:
+    from sessionloop.base.secrets.scan import select_with_secrets
+
+    return None if len(changes) > _MOST_CHANGES_KEPT or select_with_secrets(changes) else changes.copy()
 
 
 def _trace_commit(commit: pygit2.Commit) -> TracedCommit:

@@ -52,7 +52,8 @@ class Checkout(NamedTuple):
 
 def read_branch_log(repo: Repo, branch: str) -> BranchLog:
     try:
-        log = os.fsdecode((repo.common_dir / "logs/refs/heads" / branch).read_bytes())
+        with open(f"{repo.common_dir}/logs/refs/heads/{branch}", "rb", buffering=0) as file:
+            log = os.fsdecode(file.read())
     except (OSError, ValueError):
         return BranchLog()
     first = log.partition("\n")[0]

@@ -5,6 +5,7 @@ from enum import StrEnum
 PENDING_FOLDER = ".sessionloop/pending"
 # In git's common folder.
 SENT_FOLDER = "sessionloop/sent"
+DEPLOYS_FOLDER = "sessionloop/deploys"
 
 
 class Layout(StrEnum):

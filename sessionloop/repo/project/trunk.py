@@ -137,7 +137,7 @@ def find_fork_point(project: Project, tip: str) -> str | None:
     """The newest commit of `tip` that the trunk has, here or on a remote."""
     newest = None
     for trunk_tip in list_trunk_heads(project):
-        base = project.ancestry.find_merge_base(tip, trunk_tip)
+        base = tip if tip == trunk_tip else project.ancestry.find_merge_base(tip, trunk_tip)
         if base and (newest is None or history.contains(project.history, base, newest)):
             newest = base
     return newest

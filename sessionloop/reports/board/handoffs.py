@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from sessionloop.records.handoff.branch import choose_file, is_inherited
-from sessionloop.records.handoff.file import read_handoff
 from sessionloop.records.handoff.model import HandoffFile, RecordedState
 from sessionloop.records.handoff.own_files import HANDOFF_NAME
 from sessionloop.records.handoff.root_file import read_root_file
 from sessionloop.records.handoff.stand_ins import list_stand_ins
+from sessionloop.records.handoff.unread import add_unread
 from sessionloop.records.pending import folder
 from sessionloop.records.pending.landing import list_trunk_entry_ids
 from sessionloop.repo.project.layout import PENDING_FOLDER
@@ -17,8 +17,9 @@ from sessionloop.repo.project.trunk import is_on_trunk, list_branch_names
 
 
 def read_own_handoff(there: Project, fork: str | None) -> HandoffFile | None:
-    """`there` is the line's worktree or a view of its tip. A view is spared the threads that all lines share."""
-    handoff_file = read_handoff(there) if there.base is there else choose_file(there, read_root_file(there))
+    """`there` is the line's worktree or a view of its tip. The threads that all lines share are not read."""
+    root = read_root_file(there)
+    handoff_file = add_unread(there, choose_file(there, root), root)
     if handoff_file.source is None:
         return None
     if handoff_file.pending or is_on_trunk(there):

@@ -68,7 +68,7 @@ class LineOfWork:
     def handoff(self) -> Handoff | None:
         """Its own, unless that has ended with a merge."""
         written = self._newest_handoff
-        if written is None or (self.has_ended and not self.is_trunk):
+        if written is None or (not self.is_trunk and self.has_ended):
             return None
         return written.handoff
 

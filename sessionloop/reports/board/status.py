@@ -1,15 +1,16 @@
 """The `status` command: a row for each line of work, and the files that two of them change."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from sessionloop.base.core.errors import Failure
-from sessionloop.records.deploys import log
-from sessionloop.records.deploys.model import Deploy
+from sessionloop.base.core.pool import pooling
 from sessionloop.records.handoff.author import fill_in_author
 from sessionloop.records.handoff.model import Handoff
 from sessionloop.repo.git.graph import BranchGraph
+from sessionloop.repo.project.layout import DEPLOYS_FOLDER
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import fetch_remotes, list_branch_tips, list_trunk_heads
 from sessionloop.reports.board.line_of_work import LineOfWork, list_lines, read_seconds
@@ -18,6 +19,7 @@ from sessionloop.reports.board.places import Place
 from sessionloop.reports.board.sent_work import list_sent_work
 
 if TYPE_CHECKING:
+    from sessionloop.records.deploys.model import Deploy
     from sessionloop.records.sent.register import Waiting
 
 _MOST_TIPS_ASKED_ONE_BY_ONE = 10
@@ -46,7 +48,7 @@ class BoardRow(NamedTuple):
 class Board(NamedTuple):
     rows: list[BoardRow]
     overlaps: list[Overlap]
-    live: list[Deploy] = []
+    live: list["Deploy"] = []
     sent: list["Waiting"] = []
 
 
@@ -58,20 +60,19 @@ def read_board(project: Project, *, fetch: bool = False) -> Board:
         fetch_or_warn(project)
         refresh(project)
     sent = list_sent_work(project, fetch=fetch)
-    live = []
-    with project.best_effort():
-        live = log.list_live(project)
+    live = _list_live(project)
     tips = set(list_branch_tips(project).values())
     if len(tips) > _MOST_TIPS_ASKED_ONE_BY_ONE:
         project.expect_long_reading()
         project.ancestry = BranchGraph(project.repo, tips, project.history)
-    lines = list_lines(project)
-    shown = []
-    for line in lines:
-        with project.best_effort():
-            if _has_row(line):
-                shown.append(line)
-    return Board(_drop_heirs(build_rows(project, shown)), list_overlaps(project, lines), live, sent)
+    with pooling("status", project.root):
+        lines = list_lines(project)
+        shown = []
+        for line in lines:
+            with project.best_effort():
+                if _has_row(line):
+                    shown.append(line)
+        return Board(_drop_heirs(build_rows(project, shown)), list_overlaps(project, lines), live, sent)
 
 
 def fetch_or_warn(project: Project) -> None:
@@ -85,6 +86,16 @@ def build_rows(project: Project, lines: Iterable[LineOfWork], most: int | None =
     """The newest first."""
     ordered = sorted(lines, key=lambda line: (-read_seconds(line.handoff or Handoff()), line.place.name))
     return [_build_row(project, line) for line in ordered[:most]]
+
+
+def _list_live(project: Project) -> list["Deploy"]:
+    """Most clones have never deployed, and are spared the code for it."""
+    if os.path.lexists(project.repo.common_dir / DEPLOYS_FOLDER):
+        from sessionloop.records.deploys import log
+
+        with project.best_effort():
+            return log.list_live(project)
+    return []
 
 
 def _drop_heirs(rows: list[BoardRow]) -> list[BoardRow]:
@@ -131,4 +142,5 @@ def _measure_distance(project: Project, line: LineOfWork) -> tuple[int | None, i
         remote = next(iter(remotes), local)
         return count(local, remote), count(remote, local)
     tip = line.work.tip
-    return count(tip, line.work.fork or heads[0]), max(count(head, tip) for head in heads)
+    since = line.work.fork if line.work.fork and len(heads) > 1 else heads[0]
+    return count(tip, since), max(count(head, tip) for head in heads)

@@ -1,10 +1,11 @@
 """What a catch-up says about other lines of work."""
 
 import os
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from sessionloop.base.core.errors import Failure
+from sessionloop.base.core.pool import pooling
 from sessionloop.records.handoff.author import fill_in_author
 from sessionloop.records.handoff.file import read_handoff
 from sessionloop.records.handoff.model import Handoff, HandoffFile
@@ -12,7 +13,7 @@ from sessionloop.repo.git import discover, index
 from sessionloop.repo.git.operations import read_working_branch
 from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project.layout import Layout
-from sessionloop.repo.project.project import Project
+from sessionloop.repo.project.project import FEW_BRANCHES, Project
 from sessionloop.repo.project.trunk import find_trunk, is_on_trunk, list_branch_names
 
 if TYPE_CHECKING:
@@ -40,7 +41,9 @@ def survey_surroundings(project: Project, handoff_file: HandoffFile, snapshot: S
     surroundings = Surroundings()
     with project.best_effort():
         if _has_other_lines(project):
-            surroundings = _survey_lines(project, handoff_file, snapshot)
+            is_crowded = len(list_branch_names(project)) > FEW_BRANCHES
+            with pooling("catchup", project.root) if is_crowded else nullcontext():
+                surroundings = _survey_lines(project, handoff_file, snapshot)
     with project.best_effort():
         if handoff_file.source is None:
             surroundings = surroundings._replace(elsewhere=(*_find_superproject(project), *surroundings.elsewhere))

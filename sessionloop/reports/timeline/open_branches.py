@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
+from sessionloop.base.core.pool import pooling
 from sessionloop.records.handoff.own_files import is_own_file
 from sessionloop.records.journal.file import JournalEntry, locate_journal
 from sessionloop.records.ledger.decision import Decision
@@ -29,15 +30,15 @@ def read_all_records(project: Project) -> list[TimelineRecords]:
     """Each record is in only one of them. The newest trunk is the first, so its wording and status count."""
     seen = _Seen()
     all_records = []
-    for line in sorted(list_lines(project), key=lambda line: not line.is_trunk):
-        with project.best_effort():
-            for records in _read_copies(project, line):
-                new = seen.select_new(records)
-                if not line.is_trunk:
-                    new = new._replace(
-                        decisions=drop_inherited(new.source, new.decisions), branch=line.place.branch
-                    )
-                all_records.append(new)
+    with pooling("log", project.root):
+        for line in sorted(list_lines(project), key=lambda line: not line.is_trunk):
+            with project.best_effort():
+                for records in _read_copies(project, line):
+                    new = seen.select_new(records)
+                    if not line.is_trunk:
+                        own = drop_inherited(new.source, new.decisions)
+                        new = new._replace(decisions=own, branch=line.place.branch)
+                    all_records.append(new)
     return all_records
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sessionloop.base.core import files, text, user_dirs
 from sessionloop.base.core.errors import BadInput
+from sessionloop.records.handoff.file import read_handoff
 from sessionloop.repo.git import discover, status
 from sessionloop.repo.git.remotes import read_remotes
 from sessionloop.repo.git.snapshot import Snapshot
@@ -93,7 +94,9 @@ def _add_evidence(content: PageContent) -> PageContent:
                 there.config = load_config(there)
             else:
                 snapshot = status.take_snapshot(there.repo)
-            evidence[row.place.name] = judge_evidence(there, row.handoff, snapshot, checked)
+            # A row lacks the baselines that all lines share.
+            handoff = read_handoff(there).handoff if there.base is there else row.handoff
+            evidence[row.place.name] = judge_evidence(there, handoff, snapshot, checked)
     return content._replace(evidence=evidence)
 
 

@@ -6,7 +6,6 @@ from sessionloop.frontends.cli.command import command
 from sessionloop.frontends.views.reply import Reply
 from sessionloop.frontends.views.status import render_all_repos, render_board
 from sessionloop.repo.project.project import Project
-from sessionloop.reports.board.all_repos import read_all_repos
 from sessionloop.reports.board.status import read_board
 
 
@@ -21,5 +20,7 @@ def main(project: Project, everywhere: bool, fetch: bool) -> Reply:
     Nothing is checked out. A branch is left out if it is merged, or has no handoff of its own.
     """
     if everywhere:
+        from sessionloop.reports.board.all_repos import read_all_repos
+
         return render_all_repos(read_all_repos(project, fetch=fetch))
     return render_board(project, read_board(project, fetch=fetch))
