@@ -113,7 +113,8 @@ class LineOfWork:
     def _arrival(self) -> Arrival:
         if not self.tips:
             return Arrival(Outcome.UNKNOWN)
-        has_own_commits = self._line.log.has_own_commits and not self.is_trunk
+        is_ahead = self.work.fork != self.work.tip
+        has_own_commits = not self.is_trunk and (is_ahead or self._line.log.has_own_commits)
         return judge_branch(self._project, self.work.tip, self._newest_handoff, has_own_commits=has_own_commits)
 
     @cached_property
