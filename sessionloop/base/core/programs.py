@@ -7,6 +7,7 @@ programs by absolute path, and search neither the folder that they run in nor a 
 import os
 import sys
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 
 _USUAL_WINDOWS_SUFFIXES = ".COM;.EXE;.BAT;.CMD"
@@ -56,7 +57,12 @@ def restrict_search(environment: Mapping[str, str], folder: Path) -> dict[str, s
 
 
 def _list_search_folders(environment: Mapping[str, str], folder: Path) -> list[str]:
-    entries = environment.get("PATH", os.defpath).split(os.pathsep)
+    return _filter_search_path(environment.get("PATH", os.defpath), folder)
+
+
+@lru_cache(16)
+def _filter_search_path(search_path: str, folder: Path) -> list[str]:
+    entries = search_path.split(os.pathsep)
     if sys.platform == "win32":
         entries = [entry.strip('"') for entry in entries]
     return [entry for entry in entries if os.path.isabs(entry) and not _is_same_folder(entry, folder)]

@@ -19,6 +19,8 @@ SAVED_AS = {
     "windows-1252": (b"", "cp1252"),
 }
 RECORDS = sorted(path for folder in ("samples", "formats") for path in (ROOT / "tests" / folder).rglob("*.md"))
+# A sample's own README is no record. One is a few Chinese words, which with no mark fit other encodings too.
+RECORDS = [path for path in RECORDS if not path.match("repo/README.md")]
 
 
 @pytest.mark.parametrize("saved_as", SAVED_AS)
