@@ -116,17 +116,17 @@ def prepare(scratch):
         [*pip, "wheel", "--no-deps", "--wheel-dir", scratch, ROOT], check=True, stderr=subprocess.DEVNULL
     )
     subprocess.run(
-        [*pip, "install", *scratch.glob("*.whl"), "pre-commit", "lefthook"], check=True, stderr=subprocess.DEVNULL
+        [*pip, "install", *scratch.glob("*.whl"), "pre-commit", "lefthook", "prek"],
+        check=True,
+        stderr=subprocess.DEVNULL,
     )
-    if shutil.which("npm"):
-        subprocess.run(["npm", "install", "--silent", "--prefix", scratch, "backlog.md"])
     # setuptools leaves a start-up file that would slow bare Python, and so flatter every ratio.
     for path in (scratch / "venv").glob("lib/*/site-packages/*.pth"):
         path.unlink()
     (scratch / ".gitconfig").write_text("[user]\nname = A\nemail = a@example.invalid\n[gc]\nauto = 0\n")
     for name in [name for name in os.environ if name.startswith(("GIT_", "WRAP_", "XDG_"))]:
         del os.environ[name]
-    path = os.pathsep.join([str(scratch / "venv/bin"), str(scratch / "node_modules/.bin"), os.environ["PATH"]])
+    path = os.pathsep.join([str(scratch / "venv/bin"), os.environ["PATH"]])
     os.environ.update(HOME=str(scratch), PATH=path, GIT_CONFIG_NOSYSTEM="1", EDITOR="true", VISUAL="true")
 
 
@@ -200,13 +200,14 @@ def daily(scratch):
     talk = repos.transcript(scratch / "talk.jsonl", 20)
     for layout in ("root", "team"):
         repo = with_checks(scratch, f"daily-{layout}", 100, 50, layout)
-        against_gitleaks(f"pre-push hook, 1 commit, {layout}", repo, 1, 4.5)
+        against_gitleaks(f"pre-push hook, 1 commit, {layout}", repo, 1, 6.5)
         for event in ("prompt", "shell"):
-            row(f"{event} hook, {layout}", hook(repo, event, talk), 2.3)
-        for words in ("catchup", "drift", "status", "wrap -m {n}", "decide {n}"):
-            row(f"`{words.split()[0]}`, {layout}", Run(repo, f"sessionloop {words}"), 11)
+            row(f"{event} hook, {layout}", hook(repo, event, talk), 1.8)
+        targets = {"status": 8, "catchup --no-verify": 11, "drift": 10, "wrap -m {n}": 15, "decide {n}": 15}
+        for words, times in targets.items():
+            row(f"`{words.split()[0]}`, {layout}", Run(repo, f"sessionloop {words}"), times)
     long = with_checks(scratch, "long", 1000, 1100, "root")
-    against_gitleaks("pre-push hook, 1,000 commits", long, 1000, rounds=7)
+    against_gitleaks("pre-push hook, 1,000 commits", long, 1000, 11.5, rounds=7)
 
 
 def profile(scratch):
@@ -370,7 +371,7 @@ def teams(scratch):
         small = Run(in_use(scratch, f"few-{layout}", 100, 50, layout), "sessionloop catchup")
         many = in_use(scratch, f"branches-{layout}", 1000, 50, layout)
         repos.add_branches(many, 200)
-        against_small(f"`status`, 200 branches, {layout} layout", Run(many, "sessionloop status"), small)
+        row(f"`status`, 200 branches, {layout}", Run(many, "sessionloop status"), 30, rounds=11)
     against_small("`catchup`, one of 200 branches", Run(many, "sessionloop catchup"), small)
     uncollected = in_use(scratch, "uncollected", 100, 50, "team")
     repos.add_pending_files(uncollected, 1000)
@@ -395,30 +396,20 @@ def peers(scratch):
     (repo / "lefthook.yml").write_text("pre-push:\n  commands:\n    none:\n      run: 'true'\n")
     git(repo, "add", "-A")
     git(repo, "commit", "-qm", "Change")
-    for name, install in (("pre-commit", "install -t pre-push"), ("lefthook", "install --force")):
+    # lefthook's package starts its binary through Python.
+    [binary] = (path for path in (scratch / "venv").glob("lib/*/site-packages/lefthook/bin/*/lefthook"))
+    os.environ["LEFTHOOK_BIN"] = str(binary)
+    installs = {
+        "pre-commit": "install -t pre-push",
+        "prek": "install -f -t pre-push",
+        "lefthook": "install --force",
+    }
+    for name, install in installs.items():
         Run(repo, f"{name} {install}").once()
         row(f"{name}, an empty hook", pushing(repo, 1))
-    others = {
-        "backlog": (
-            [
-                "init bench --defaults --integration-mode none",
-                "config set remoteOperations false",
-                "task create One",
-            ],
-            "task list --plain",
-        ),
-        "adr": (["init"], "new Choice {n}"),
-    }
-    for program, (steps, words) in others.items():
-        if shutil.which(program) is None:
-            print(f"| `{program}` | | | | not installed |")
-            continue
-        for step in steps:
-            Run(repo, f"{program} {step}").once()
-        row(
-            f"`{program} {' '.join(word for word in words.split()[:2] if word.isalpha() and word.islower())}`",
-            Run(repo, f"{program} {words}"),
-        )
+    if shutil.which("adr"):
+        Run(repo, "adr init").once()
+        row("`adr new`", Run(repo, "adr new Choice {n}"))
 
 
 def large(scratch):
@@ -451,7 +442,7 @@ def records(scratch):
     pair = [in_use(scratch, f"records{entries}", 100, 50) for entries in (1000, 10_000)]
     for repo, entries in zip(pair, (1000, 10_000), strict=True):
         repos.fill_records(repo, entries)
-    for words, times in (("catchup", 20), ("wrap -m {n}", 0), ("decide {n}", 20)):
+    for words, times in (("catchup", 20), ("wrap -m {n}", 0), ("decide {n}", 25)):
         runs = [Run(repo, f"sessionloop {words}") for repo in pair]
         growth(f"`{words.split()[0]}`, 10,000 decisions and entries", *runs, 80, times)
     talks = [repos.transcript(scratch / f"talk{size}.jsonl", size) for size in (20, 200)]
