@@ -1,4 +1,4 @@
-# pre-commit runs no entry for a release tag, so each clone needs `sessionloop install git` too. See docs/hooks.md.
+# pre-commit runs no entry for a release tag, so each clone needs `sessionloop install git` too. See docs/install.md.
 - id: sessionloop
   name: sessionloop push gate
   description: Refuse a push that holds a secret or a conflict, or leaves a change half applied.

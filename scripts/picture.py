@@ -52,7 +52,12 @@ def story(home):
         for role in ("AUTHOR", "COMMITTER")
         for key, value in (("NAME", "you"), ("EMAIL", "you@example.invalid"))
     }
-    environment = {"HOME": home, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}", **identity}
+    environment = {
+        "HOME": home,
+        "COLUMNS": "106",
+        "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
+        **identity,
+    }
     subprocess.run(SET_UP, shell=True, cwd=home, env=environment, check=True)
     for day, command in STORY:
         is_pause = command.startswith("#")

@@ -106,7 +106,7 @@ KEYS = {
     ),
     "unread": (
         "`catchup`",
-        "The paths of [other people's files](handoffs.md#other-files) that may hold open work.",
+        "The paths of [other people's files](daily.md#if-you-already-have-a-handoff) that may hold open work.",
     ),
     "text": (
         "`catchup`, `session show`, `log --html -`",
@@ -165,7 +165,7 @@ KEYS = {
     ),
     "loops, hidden": ("`open-loops`", "`{id, kind, text, score, path, line}`; how many markers are left out."),
     "closed": ("`open-loops --close`, `heartbeat`", "The loop; the ids of the sessions."),
-    "main": ("`resume`", "`{task, next, emergency}` of the main track."),
+    "main": ("`resume`", "`{task, next, emergency}` of the current task."),
     "reflections, insights, episodes": ("`memory`", "The entries, newest first."),
     "resources, name": ("`resource`, `catchup`", "The resources (in `catchup`, as text); the one named."),
     "commands": ("`trust`", "`{name, command, source, approved}`"),
@@ -233,8 +233,8 @@ def pages():
         "commands",
         page(
             "Commands",
-            "This page has the `--help` of every command. Each command works from any folder of the repo. The\n"
-            "[glossary](glossary.md) defines the terms.",
+            "This page has the output of `sessionloop --help-all`, and then the `--help` of every command. Each\n"
+            "command works from any folder of the repo. The [walk-through](walkthrough.md) introduces the terms.",
             *commands(main, "sessionloop"),
         ),
     )
@@ -252,8 +252,8 @@ def pages():
                 "A check or gate",
                 text.join_paragraphs(
                     "Each entry under `checks` or `gates` takes these keys. If you need only `run`, give the\n"
-                    "command alone, as in `replicas: cat replicas.txt`. See [checks](drift.md#checks) and\n"
-                    "[custom gates](gates.md#custom-gates-and-presets).",
+                    "command alone, as in `replicas: cat replicas.txt`. See\n"
+                    "[checks](checks.md#writing-a-check) and [custom gates](gates.md#custom-gates).",
                     settings(Check),
                 ),
             ),
@@ -285,7 +285,7 @@ def pages():
             (
                 "Kinds of open loop",
                 text.join_paragraphs(
-                    "[`open-loops`](open-loops.md) lists the kinds with the highest score first.",
+                    "[`open-loops`](daily.md#open-loops) lists the kinds with the highest score first.",
                     table(["Kind", "Score"], ((kind, str(about[0])) for kind, about in KINDS.items())),
                 ),
             ),

@@ -1,7 +1,9 @@
-"""The benchmark: `python3 tests/benchmarks/run.py [WORD...]`. It prints the table in docs/performance.md.
+"""The benchmark: `python3 tests/benchmarks/run.py [WORD...]`. docs/security.md has its main rows.
 
 It installs a wheel of this checkout into a scratch folder and times whole processes. The commands of one row
 take turns, so that all meet the same load. With words, only the groups whose name holds one are run.
+gitleaks and adr-tools are measured if they are on PATH. Peak memory is that of the largest process, git included,
+and cannot read below the benchmark's own 16 MB.
 """
 
 import itertools

@@ -1,6 +1,13 @@
 """The secret scan's figures: what it blocks in public repos, which samples it catches, and how fast it is.
 
-The method is in docs/secrets.md.
+The method is in docs/security.md. Its 24 public repos, on GitHub, are:
+
+paperless-ngx/paperless-ngx, fastapi/full-stack-fastapi-template, mealie-recipes/mealie,
+cookiecutter/cookiecutter-django, linkwarden/linkwarden, karakeep-app/karakeep, vercel/ai-chatbot,
+usememos/memos, pocketbase/pocketbase, knadh/listmonk, binwiederhier/ntfy, LemmyNet/lemmy, launchbadge/sqlx,
+docusealco/docuseal, maybe-finance/maybe, BookStackApp/BookStack, koel/koel, jellyfin/jellyfin, Sonarr/Sonarr,
+AntennaPod/AntennaPod, tuskyapp/Tusky, Dimillian/IceCubesApp, livebook-dev/livebook,
+terraform-aws-modules/terraform-aws-eks.
 """
 
 import argparse

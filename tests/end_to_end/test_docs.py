@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from markdown_it import MarkdownIt
 
 from scripts import reference
 from sessionloop.base.secrets.kinds import KINDS
@@ -12,7 +13,14 @@ WALKTHROUGH = ROOT / "docs/walkthrough.md"
 
 
 def blocks(page, language):
-    return re.findall(rf"(?s)```{language}\n(.*?)```", page.read_text(encoding="utf-8"))
+    return [
+        token.content for token in MarkdownIt().parse(page.read_text(encoding="utf-8")) if token.info == language
+    ]
+
+
+def list_examples(page):
+    """Each command with its output. A `$` line that opens a code block, as in a handoff, is output."""
+    return [example for block in blocks(page, "console") for example in re.split(r"(?m)(?<!```\n)^\$ ", block)[1:]]
 
 
 def to_pattern(shown):
@@ -31,7 +39,7 @@ def run_examples(page, folder):
 
     A command must exit 0, unless it ends in `# exits N`.
     """
-    for example in re.split(r"(?m)^\$ ", "".join(blocks(page, "console")))[1:]:
+    for example in list_examples(page):
         command, _, shown = example.partition("\n")
         # The command's stderr joins its stdout, which leaves the real stderr to tell the folder that it ended in.
         result = Repo(folder).run("sh", "-c", f"{{ {command}\n}} 2>&1; code=$?; pwd >&2; exit $code")
@@ -58,8 +66,9 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in manual if f"(docs/{page.name})" not in readme.read_text(encoding="utf-8")] == []
 
 
-def test_the_paths_that_the_architecture_page_names_exist():
-    page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize("name", ["architecture.md", "formats.md"])
+def test_the_source_files_that_a_page_names_exist(name):
+    page = (ROOT / "docs" / name).read_text(encoding="utf-8")
     paths = re.findall(r"`((?:[a-z_]+/)+\w+\.py)`", page)
     assert (
         paths
@@ -80,10 +89,10 @@ def test_the_example_configs_are_valid(repo):
 def test_the_reference_pages_are_current():
     for name, content in reference.pages():
         assert (ROOT / f"docs/{name}.md").read_text(encoding="utf-8") == content, "run scripts/reference.py"
-    assert f"{len(KINDS)} token kinds" in (ROOT / "docs/secrets.md").read_text(encoding="utf-8")
+    assert f"{len(KINDS)} token kinds" in (ROOT / "docs/gates.md").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text(encoding="utf-8")):
         target = (page.parent / (path or page.name)).read_text(encoding="utf-8", errors="replace")

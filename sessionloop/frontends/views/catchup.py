@@ -190,7 +190,7 @@ def _join_story(handoff: Handoff) -> str:
 
 def _render_parked_tracks(handoff: Handoff) -> str:
     rows = _shorten_rows(f"{track.task}: {track.next}" for track in handoff.parked)
-    return render_section("Parked tracks", rows, 3, "`sessionloop resume`")
+    return render_section("Parked tasks", rows, 3, "`sessionloop resume`")
 
 
 def _describe_foreign_sources(handoff_file: HandoffFile) -> str:

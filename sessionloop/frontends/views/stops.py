@@ -110,8 +110,8 @@ def _describe_open_tracks(project: Project, handoff: Handoff) -> str:
         for track in handoff.parked
     ]
     if handoff.steps:
-        rows.insert(0, f"{handoff.task or 'Main track'} ({place})\n" + render_note("next", handoff.steps[0]))
-    return render_section("Open tracks", rows)
+        rows.insert(0, f"{handoff.task or 'Current task'} ({place})\n" + render_note("next", handoff.steps[0]))
+    return render_section("Open tasks", rows)
 
 
 def _describe_only_here(only_here: OnlyHere | None) -> str:

@@ -19,17 +19,17 @@ def render_tracks(project: Project, tracks: Tracks) -> Reply:
     main = None
     if tracks.main.unfinished:
         main = _main_track_to_json(tracks.main)
-        lines.append(render_field("Main track", str(main["task"])) + _mark_emergency(main["emergency"]))
+        lines.append(render_field("Current task", str(main["task"])) + _mark_emergency(main["emergency"]))
         lines.append("  " + render_note("next", main["next"] or "unknown"))
     rows = [_render_plan(number, plan) for number, plan in enumerate(tracks.plans, 1)]
-    message = join_lines(*lines, render_section("Parked", rows)) or "No track is open."
+    message = join_lines(*lines, render_section("Parked", rows)) or "No task is open."
     return Reply(message, {"main": main, "plans": [_plan_to_json(project, plan) for plan in tracks.plans]})
 
 
 def render_resumed(project: Project, result: Resumed) -> Reply:
     plan = result.plan
     message = join_lines(
-        render_field("Main track", plan.task),
+        render_field("Current task", plan.task),
         render_field("Next", plan.action, marks.NEXT),
         render_section("Then", plan.next[1:]),
         render_section("Blockers", plan.blockers, colour=marks.DOUBTFUL),

@@ -1,4 +1,4 @@
-"""What one backup holds, and its form as JSON. The field names are keys on disk; docs/backups.md describes them."""
+"""What one backup holds, and its form as JSON. The field names are keys on disk; docs/formats.md has the store."""
 
 import json
 import re
@@ -94,6 +94,8 @@ class Backup(NamedTuple):
     `staged` has each file's version in git's index, where that is neither HEAD's nor the one on disk. `folders` has
     the modes of the files' folders. `unlisted` counts the files past the limit, which `left_out` does not name.
     A stop hands on the losses that are still open: `lost` files, and the stops of `lost_branches`.
+    `birth` is a digest of the branch's first reflog entry, which tells it from another branch of its name, unless
+    both were made from one commit in one second. A name ends in `.pruned.json` if only its records are needed.
     """
 
     id: str

@@ -1,4 +1,4 @@
-"""The records of the deploy log, each as one line of JSON. docs/formats.md describes their keys."""
+"""The records of the deploy log, each as one line of JSON. Their keys are `kind` and the field names."""
 
 import json
 import re

@@ -18,6 +18,7 @@ REF = exchange.PREFIX + "deploys"
 MOST_TRIES = 20
 _SUBJECT = b"chore: record a deploy"
 _RECORD = b'{"id":'
+# As the second line of a body, this says that the commit has every record, so older ones are not read.
 _WHOLE = b"whole"
 _NO_TARGET = b'","target":"",'
 

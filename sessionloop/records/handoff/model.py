@@ -72,7 +72,34 @@ class Proof(NamedTuple):
 
 
 class RecordedState(NamedTuple):
-    """The YAML block at the handoff's end. docs/formats.md describes its keys."""
+    """The YAML block at the handoff's end. docs/formats.md describes the keys that other programs may want.
+
+    The rest, by their names on disk:
+
+    automatic           A hook saved this checkpoint. `time` and `author` are then still those of the notes.
+    held                The task stays unfinished with no steps left, as after `--incomplete`.
+    side_tracks         How many unfinished entries of a payload's `tracks` the last wrap counted in its `reason`.
+    more_dirty          How many more uncommitted files there were than `dirty` can hold.
+    incidental          The uncommitted files that only an automatic checkpoint has recorded.
+    commits             On the trunk, the commits that the author made since the previous wrap.
+    failing             The names of the checks that failed at the last wrap.
+    lost                The losses of commits that a wrap has carried forward.
+    plan                The plan that `resume` took up.
+    base, work          For each file that the branch changed since the commit `base`, its blob id and the hashes
+                        of its three longest added lines. Another clone finds the work by them after a squash.
+    worktree            A digest that tells whether the uncommitted files were in this worktree.
+    wrap, wrapped_head  The last wrap's id and commit.
+    checkpoint          The id of a checkpoint since that wrap, which ties the handoff to its backup.
+    notes, done         Digests of the last wrap's notes, and of notes that ticked a step off, to know a repeat.
+    prose, prose_notes  Digests of the summary and of "Notes for next session", as the journal has them. Text
+                        that differs from them goes to the journal when it is replaced.
+    folded              The uncollected stops whose open threads this file already includes.
+    outdated            A digest and a time for each of the last 20 finished tasks. A copy of one that a branch
+                        parked from an earlier handoff is ignored.
+
+    Rendering adds `start`, a digest of "Recommended start" that tells whether someone typed another, and `seen`,
+    a digest of each other tool's handoff as a stop last saw it.
+    """
 
     kind: str
     status: Status

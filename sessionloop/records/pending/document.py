@@ -1,4 +1,8 @@
-"""What all pending files share: a title, a mark, prose for a reviewer, and a folded part for us."""
+"""What all pending files share: a title, a mark, prose for a reviewer, and a folded part for us.
+
+The mark is `<!-- sessionloop pending: VERSION TIME BIRTH SEAL FOLLOWS -->`. The seal is a digest of the file's
+letters and digits, which tells an edit by hand from one by a formatter. It is not a signature.
+"""
 
 import re
 from enum import Enum

@@ -1,7 +1,7 @@
 """A parcel: one line's notes, unpushed commits and uncommitted files, as a commit on top of the branch.
 
 The message has the fields below as JSON, and the tree has each content under its blob id. So no path of the
-sender's stands in a tree, and all are checked here. docs/formats.md describes the keys.
+sender's stands in a tree, and all are checked here.
 """
 
 import json
@@ -46,6 +46,7 @@ class Parcel(NamedTuple):
     """`includes` are the earlier parcels that this work goes on from. `order` breaks a tie of `time`.
 
     `files` has the notes too, but for the `private` ones. `added` are the files that are staged just as they are.
+    `fork` is where the branch left the trunk, and `left` has the paths that stayed behind.
     `id`, `head`, `remote` and `ref` are not in the message.
     """
 

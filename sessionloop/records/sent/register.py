@@ -1,4 +1,7 @@
-"""What this clone has sent and taken, and what it last saw waiting. It is kept in git's folder."""
+"""What this clone has sent and taken, and what it last saw waiting. It is kept in git's folder.
+
+Without it, `take` only refuses more often.
+"""
 
 import json
 import platform

@@ -7,7 +7,12 @@ from sessionloop.base.core import clock
 
 
 class Baseline(NamedTuple):
-    """The field names are keys on disk, which docs/formats.md describes. `exit` is None until it has an answer.
+    """The field names are keys on disk. `name` ends in `@TARGET` for a target's, and `env` is a digest of its env.
+
+    `exit` is None until it has an answer. `digest` is of the masked output, `excerpt` has the output's two ends,
+    `number` its first number and `times` what was masked. `secrets` is 20 bits of a PBKDF2 hash of an output that
+    had to be redacted. `failure` is the exit code and digest of an accepted failure. `config` and `passes` say
+    that the check comes from the config or from `--passes`.
 
     `time` is when this answer was recorded, and `replaced` is the digest that it was put in place of, on purpose.
     Copying it changes neither.

@@ -35,7 +35,7 @@ class Check(NamedTuple):
     timeout: Annotated[float, Field("The seconds after which the command and all that it started are ended.")] = 30
     preset: Annotated[
         Literal["terraform", "opentofu", "kubernetes", "helm", "pulumi"] | None,
-        Field("A [ready-made command](gates.md#custom-gates-and-presets), in place of `run`."),
+        Field("A [ready-made command](checks.md#presets), in place of `run`."),
     ] = None
     dir: Annotated[str, Field("The folder of the Terraform module or Pulumi project.")] = "."
     namespace: Annotated[str, Field("The namespace, for the Kubernetes and Helm presets.")] = ""

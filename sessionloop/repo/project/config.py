@@ -85,8 +85,8 @@ class Config(NamedTuple):
     handoff: Annotated[
         str,
         Field(
-            "The [existing handoff](handoffs.md) to start from, and to watch for changes. No other is then named. "
-            "If not set, it is searched for.",
+            "The [existing handoff](daily.md#if-you-already-have-a-handoff) to start from, and to watch for "
+            "changes. No other is then named. If not set, it is searched for.",
             check=_check_relative,
         ),
     ] = ""
@@ -126,7 +126,7 @@ class Config(NamedTuple):
     ] = False
     send: Annotated[
         bool,
-        Field("Have every `wrap` and `checkpoint` [send the work](sending.md), as `--send` does.", personal=True),
+        Field("Have every `wrap` and `checkpoint` [send the work](backups.md), as `--send` does.", personal=True),
     ] = False
     send_to: Annotated[
         str, Field("The remote, by name or URL, that sent work goes to and is taken from.", personal=True)

@@ -23,7 +23,7 @@ _CONSEQUENCES = {
     FaultKind.CONFIG: "defaults stand in for what could not be read",
     FaultKind.RESOURCES: "that file is skipped",
     FaultKind.LEDGER: "the decisions are left out",
-    FaultKind.PLANS: "its track stays parked",
+    FaultKind.PLANS: "its task stays parked",
 }
 
 

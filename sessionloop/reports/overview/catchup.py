@@ -189,7 +189,7 @@ def _warn_if_main_track_is_parked(project: Project, handoff: Handoff) -> None:
     for track in handoff.parked:
         if text.comparison_key(track.task) == text.comparison_key(handoff.task):
             fix = "close that with `sessionloop resume NAME --close`"
-            project.warn(f"the main track is also parked, in {track.path}; {fix}")
+            project.warn(f"the current task is also parked, in {track.path}; {fix}")
 
 
 def _parse_written_time(handoff: Handoff) -> datetime | None:

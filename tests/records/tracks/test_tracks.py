@@ -44,7 +44,7 @@ def test_each_unfinished_side_track_gets_one_plan(repo):
 def test_another_tools_plan_is_listed_taken_up_and_closed_in_place(repo, home):
     Repo(home).write(".wrap/plans/theirs.md", FOREIGN)
     assert "EMERGENCY (usage-limit)" in repo.ok("resume").stdout
-    assert "Main track:\x1b[0m Their task" in on_a_terminal(repo, ["resume"], "1\n")
+    assert "Current task:\x1b[0m Their task" in on_a_terminal(repo, ["resume"], "1\n")
     repo.ok("wrap", "--complete")
     closed = (home / ".wrap/plans/theirs.md").read_text()
     assert closed.startswith("# Their plan\n\nKeep me.\n\n## ✅ RESOLVED") and closed.endswith(

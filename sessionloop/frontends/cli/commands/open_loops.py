@@ -15,7 +15,7 @@ from sessionloop.reports.overview.open_loops import MOST_MARKERS, list_open_loop
     "--close",
     metavar="ID",
     shell_complete=offer_names("loop"),
-    help="Close a blocker, next step, thread, task or parked track.",
+    help="Close a blocker, next step, thread, checklist item or parked task.",
 )
 @click.option("--all", "everything", is_flag=True, help=f"Show more than {MOST_MARKERS} TODO comments.")
 @click.option("--github", is_flag=True, help="Add pull requests and issues, through the gh program.")

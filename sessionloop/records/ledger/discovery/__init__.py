@@ -45,7 +45,7 @@ _CHECK_TEXT = r"(?i)check(?! `)(?:[^\w`]|_)++(`.*`)"
 
 
 def locate_ledger(project: Project) -> str:
-    """The ledger's path, which need not exist yet. docs/ledgers.md lists the order of the search."""
+    """The ledger's path, which need not exist yet. docs/decisions.md outlines the order of the search."""
     project = project.base
     if not project.config.ledger:
         # The commands that go on after a fault only read the ledger, and so cannot start a second one.
