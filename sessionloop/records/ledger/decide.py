@@ -9,8 +9,7 @@ from sessionloop.base.core.errors import BadInput
 from sessionloop.base.formats import dates, escaping
 from sessionloop.base.formats.textfile import is_markdown
 from sessionloop.base.secrets.sanitize import sanitize
-from sessionloop.records.ledger import discovery, likeness
-from sessionloop.records.ledger.cached import read_content
+from sessionloop.records.ledger import cached, discovery, likeness
 from sessionloop.records.ledger.decision import REVERSIBILITIES, Decision, DecisionStatus
 from sessionloop.records.ledger.protocol import Addition, Ledger
 from sessionloop.records.ledger.query import add_pending
@@ -71,9 +70,9 @@ def decide(
     refuse_during_operation(project.repo)
     new = _make_decision(project, request)
     with project.lock():
-        ledger = discovery.read_ledger(project, discovery.choose_destination(project))
+        ledger = cached.open_ledger(project, discovery.choose_destination(project))
         whole = (
-            read_content(project)
+            cached.read_content(project)
             if discovery.list_folders(project, discovery.locate_ledger(project))[1:]
             else ledger
         )
@@ -213,6 +212,7 @@ def _write_entry(project: Project, ledger: Ledger, new: Decision, vanished: list
         return Addition(project.show_path(add_pending_decision(project, new).path), b"", new.name)
     addition = ledger.plan_addition(new, list_taken_elsewhere(project, ledger.path) + vanished)
     write_addition(project, addition)
+    cached.keep_addition(project, ledger, addition)
     # A team's branch only adds files, so there `collect` extends the index.
     if not writes_pending(project):
         _extend_indexes(project, ledger, new._replace(id=addition.id, path=addition.path))
@@ -311,5 +311,5 @@ def _read_other_worktrees(project: Project, path: str) -> list[Decision]:
     decisions = []
     for worktree in discover.list_other_worktrees(project.repo):
         with project.best_effort():
-            decisions += discovery.read_ledger(Project(worktree), path).decisions
+            decisions += cached.open_ledger(Project(worktree), path).decisions
     return decisions

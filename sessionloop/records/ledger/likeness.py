@@ -15,8 +15,11 @@ _SECONDS_A_DAY = 86400
 def find_repeated(index: DecisionIndex, new: Decision, superseded: tuple[Decision, ...]) -> Decision | None:
     """The newest active entry that says all that the new one would, and supersedes all that it would."""
     wanted = {decision.hash for decision in superseded}
+    title = _normalize_text(new.title)
     for old in reversed(index.decisions):
-        if not old.is_active or old in superseded or not _is_covered_by(new, old):
+        if _normalize_text(old.title) != title or not old.is_active or old in superseded:
+            continue
+        if not _is_covered_by(new, old):
             continue
         if wanted <= {decision.hash for decision in index.list_superseded(old)}:
             return old
@@ -38,7 +41,8 @@ def find_similar(decisions: list[Decision], new: Decision) -> tuple[Decision, ..
     topic = text.topic_words(new.title)
     ranked = []
     for position, old in enumerate(decisions):
-        if old.status is DecisionStatus.SUPERSEDED:
+        # A stem is the start of its word, so this spares most titles the stemming.
+        if not any(map(old.title.casefold().__contains__, topic)) or old.status is DecisionStatus.SUPERSEDED:
             continue
         score = text.overlap(topic, text.topic_words(old.title))
         if score and set(old.affects) & set(new.affects):
@@ -50,9 +54,8 @@ def find_similar(decisions: list[Decision], new: Decision) -> tuple[Decision, ..
 
 
 def _is_covered_by(new: Decision, old: Decision) -> bool:
-    """Whether each field that the new decision fills is the same in the old one."""
+    """Whether each field below the title that the new decision fills is the same in the old one."""
     texts = (
-        (new.title, old.title),
         (new.context, old.context),
         (new.decision, old.decision),
         ("; ".join(new.rejected), "; ".join(old.rejected)),

@@ -39,10 +39,6 @@ class DecisionIndex:
 
     def __init__(self, decisions: list[Decision]) -> None:
         self.decisions = decisions
-        self._by_id: dict[str, list[Decision]] = defaultdict(list)
-        for decision in decisions:
-            if decision.id:
-                self._by_id[_normalize_id(decision.id)].append(decision)
 
     def look_up(self, name: str, folder: str = "") -> list[Decision]:
         """The entries that an id, an `ID@hash`, an `@hash` or a file's name can mean, in a record of `folder`."""
@@ -138,6 +134,14 @@ class DecisionIndex:
             candidates = self._by_hash.get(hash, self.decisions)
         found = [decision for decision in candidates if any(own.startswith(hash) for own in decision.hashes)]
         return found or [decision for decision in candidates if decision.former_hash.startswith(hash)]
+
+    @cached_property
+    def _by_id(self) -> dict[str, list[Decision]]:
+        by_id: dict[str, list[Decision]] = defaultdict(list)
+        for decision in self.decisions:
+            if decision.id:
+                by_id[_normalize_id(decision.id)].append(decision)
+        return by_id
 
     @cached_property
     def _by_number(self) -> dict[str, list[Decision]]:

@@ -70,7 +70,8 @@ def read_ledger(project: Project, path: str | None = None) -> "Ledger":
     path = path or locate_ledger(project)
     with project.catch_fault(FaultKind.LEDGER, only=NotFetched):
         if is_folder(project, path):
-            return parse_folder(project, path, read_folder_files(project, path))
+            contents = read_folder_files(project, path)
+            return parse_folder(project, path, {name: TextFile(data) for name, data in contents.items()})
         return _open_single_file(path, project.read(path))
     return _open_single_file(path, None)
 
@@ -159,8 +160,7 @@ def read_folder_files(project: Project, folder: str) -> dict[str, bytes]:
     return contents
 
 
-def parse_folder(project: Project, path: str, contents: Mapping[str, bytes]) -> "Ledger":
-    files = {name: TextFile(data) for name, data in contents.items()}
+def parse_folder(project: Project, path: str, files: Mapping[str, TextFile]) -> "Ledger":
     for name, file in files.items():
         project.warn_of_mixed_encodings(name, file)
     from sessionloop.records.ledger.styles.folder import Folder

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 
 from sessionloop.records.ledger.styles.style import LedgerEntry
 from sessionloop.records.ledger.styles.title_line import NUMBER_SLOT, TitleLine, name_series
@@ -34,11 +35,7 @@ def find_real_ids(entries: list[LedgerEntry]) -> set[str | None]:
 
 def parse_number(id: str | None, prefix: str) -> int | None:
     """The number of an id, if it belongs to the series of `prefix`."""
-    # 7b and 7.1 both count as 7, unless the series is itself like "7.".
-    suffix = r"(?:[a-z]|\.\d+)?"
-    if re.search(r"\d\.$", prefix):
-        suffix = ""
-    match = re.fullmatch(rf"(?P<prefix>.{{0,60}}?)(?P<number>\d{{1,6}}){suffix}", id or "")
+    match = _compile_id(prefix).fullmatch(id or "")
     if match and name_series(match["prefix"]) == name_series(prefix):
         return int(match["number"])
     return None
@@ -49,6 +46,13 @@ def pad_like(example: str, number: int) -> str:
     if example.startswith("0"):
         return str(number).zfill(len(example))
     return str(number)
+
+
+@lru_cache(64)
+def _compile_id(prefix: str) -> re.Pattern[str]:
+    """7b and 7.1 both count as 7, unless the series is itself like "7."."""
+    suffix = "" if re.search(r"\d\.$", prefix) else r"(?:[a-z]|\.\d+)?"
+    return re.compile(rf"(?P<prefix>.{{0,60}}?)(?P<number>\d{{1,6}}){suffix}")
 
 
 def _split_outline_id(line: TitleLine) -> TitleLine:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby, pairwise
 
@@ -38,7 +38,7 @@ _OUR_TITLE_LINE = TitleLine(
 _QUESTIONS_HEADING = (
     r"(?i)open (?:question|decision|item)|undecided|noch offen|offene fragen|preguntas abiertas|待定"
 )
-_MOST_MODELS = 50
+MOST_MODELS = 50
 _LINE_OF_A_LIST = r"\s|[-*+\d]"
 
 
@@ -46,15 +46,15 @@ class SingleFile:
     """See `protocol.Ledger`. A merge also uses `entries`, `in_file_order`, `is_newest_first`, `gap` and
     `find_group_start`."""
 
-    def __init__(self, path: str, file: TextFile | None) -> None:
+    def __init__(self, path: str, file: TextFile | None, lines: list[str] | None = None) -> None:
         self.path = path
         self.file = file or TextFile()
-        self._page = make_page(self.file.lines)
-        self._candidates = Candidates(self._page)
+        self.page = make_page(lines or self.file.lines)
+        self._candidates = Candidates(self.page)
         self.entries = detect_entries(self._candidates)
-        self._day_first = dates.detect_day_first([entry.title_line.date for entry in self.entries])
+        self.day_first = dates.detect_day_first([entry.title_line.date for entry in self.entries])
 
-    @property
+    @cached_property
     def decisions(self) -> list[Decision]:
         if self.is_newest_first:
             return self.in_file_order[::-1]
@@ -66,26 +66,26 @@ class SingleFile:
 
     @cached_property
     def is_newest_first(self) -> bool:
-        return order.is_newest_first(self._page, self.entries, lambda: self.in_file_order)
+        return order.is_newest_first(self.page, self.entries, lambda: self.in_file_order)
 
     @cached_property
     def gap(self) -> list[str]:
         """The lines that usually stand between two entries."""
-        gaps = [tuple(self._page.lines[above.end : below.start]) for above, below in pairwise(self.entries[:20])]
+        gaps = [tuple(self.page.lines[above.end : below.start]) for above, below in pairwise(self.entries[:20])]
         counts = Counter(gap for gap in gaps if is_filler("".join(gap)))
         usual = max(counts, key=lambda gap: counts[gap], default=())
         if not usual and self.entries[0].style.needs_blank_line:
             return [""]
         return list(usual)
 
-    @property
+    @cached_property
     def questions(self) -> tuple[str, ...]:
         entry_starts = {entry.start for entry in self.entries}
-        bounds = [heading.line for heading in self._page.headings] + [len(self._page.lines)]
+        bounds = [heading.line for heading in self.page.headings] + [len(self.page.lines)]
         questions: list[str] = []
-        for heading, end in zip(self._page.headings, bounds[1:], strict=True):
+        for heading, end in zip(self.page.headings, bounds[1:], strict=True):
             if heading.line not in entry_starts and re.search(_QUESTIONS_HEADING, heading.title):
-                questions += _read_open_items(self._page.shown[heading.line + 1 : end])
+                questions += _read_open_items(self.page.shown[heading.line + 1 : end])
         return tuple(questions)
 
     @property
@@ -94,28 +94,35 @@ class SingleFile:
         if not self.entries:
             return ""
         first, last = (self._outline.list_above(self.entries[place].start) for place in (0, -1))
-        shared = [above for above in first if above in last and above != self._page.headings[0]]
+        shared = [above for above in first if above in last and above != self.page.headings[0]]
         return "".join(above.title for above in shared[-1:])
 
-    @property
+    @cached_property
     def unexplained(self) -> tuple[str, ...]:
-        from sessionloop.records.ledger.styles.leftovers import describe_disorder, describe_leftovers
+        from sessionloop.records.ledger.styles.leftovers import describe_disorder
 
-        if not self.entries and (detect_template(self._page) or self._is_our_template):
-            return ()
+        notes = [*self.leftovers, *describe_disorder(self.decisions), *describe_conflicts(self.decisions)]
+        return tuple(f"{self.path} {note}" for note in notes)
+
+    @cached_property
+    def leftovers(self) -> list[str]:
+        """The part of `unexplained` that is about the text beside the entries."""
+        from sessionloop.records.ledger.styles.leftovers import describe_leftovers
+
+        if not self.entries and (detect_template(self.page) or self._is_our_template):
+            return []
         index_lines = set()
         if self.index:
-            index_lines = {row.line for row in self.index.rows} | set(self.index.find_unknown_ids(self._page.shown))
+            index_lines = {row.line for row in self.index.rows} | set(self.index.find_unknown_ids(self.page.shown))
         notes = list(describe_leftovers(self._candidates, self.entries, index_lines))
         if self._ids_without_entries:
             notes.append(f"lists {text.join_first(self._ids_without_entries)}, for which no entry was read")
-        notes += [*describe_disorder(self.decisions), *describe_conflicts(self.decisions)]
-        return tuple(f"{self.path} {note}" for note in notes)
+        return notes
 
     def find_group_start(self, entry: LedgerEntry) -> int:
         """The line of the day's heading, if the entry is the first under one. Otherwise its own first line."""
         group = self._find_day_heading(entry)
-        if group and all(is_filler(self._page.shown[line]) for line in range(group.line + 1, entry.start)):
+        if group and all(is_filler(self.page.shown[line]) for line in range(group.line + 1, entry.start)):
             return group.line
         return entry.start
 
@@ -142,6 +149,9 @@ class SingleFile:
             *SingleFile(self.path, TextFile(first.data)).plan_additions(decisions[1:], elsewhere),
         ]
 
+    def choose_next_number(self, elsewhere: list[Decision]) -> str:
+        return self._choose_number(self._choose_model().title_line, elsewhere)
+
     def _add_entries(self, decisions: Sequence[Decision], elsewhere: list[Decision]) -> list[Addition]:
         status = find_usual_status(self.decisions)
         model = self._choose_model()
@@ -150,19 +160,22 @@ class SingleFile:
         for count, decision in enumerate(decisions):
             number = ids.pad_like(first_number, int(first_number) + count) if count else first_number
             decision = decision._replace(status_text=status, path=self.path)
-            lines, id = self._render_entry(self._page, model, decision, number)
+            lines, id = self._render_entry(self.page, model, decision, number)
             added.append((decision._replace(id=id), lines))
         insertions = self._place_as_newest(added)
         if self.index and self.index.is_in_one_piece:
             rows: list[str] = []
             for new, lines in added:
-                line, row = self.index.plan_rows(self._page.lines, self.decisions, [new], lines[0].lstrip("# "))
+                line, row = self.index.plan_rows(self.page.lines, self.decisions, [new], lines[0].lstrip("# "))
                 rows = row + rows if self.index.rows[0].place > self.index.rows[-1].place else rows + row
             insertions[line] = rows + insertions.get(line, [])
         *earlier, last = (Addition(self.path, b"", new.id) for new, _ in added)
         names = text.join_first([new.id for new, _ in added if new.id]) or "the new one"
         warning = "; ".join(filter(None, (self._describe_other_index(names), self._describe_misfit(model))))
-        return [*earlier, last._replace(data=self.file.insert(insertions), warning=warning)]
+        return [*earlier, last._replace(data=self._insert(insertions), warning=warning)]
+
+    def _insert(self, insertions: Mapping[int, Sequence[str]]) -> bytes:
+        return self.file.insert(insertions)
 
     def _describe_other_index(self, name: str) -> str:
         if self.index and not self.index.is_in_one_piece:
@@ -170,7 +183,7 @@ class SingleFile:
         skipped = self._list_entry_lines()
         if self.index:
             skipped |= {row.line for row in self.index.rows}
-        outside = [line for number, line in enumerate(self._page.shown) if number not in skipped]
+        outside = [line for number, line in enumerate(self.page.shown) if number not in skipped]
         if mentions.names_most(outside, self.decisions):
             return f"{self.path} names most entries in a part that was not extended; add {name} there by hand"
         return ""
@@ -181,11 +194,11 @@ class SingleFile:
     def _describe_misfit(self, model: LedgerEntry) -> str:
         if not isinstance(model.style, Headings):
             return ""
-        return describe_misfit(read_model_body(self._page, model))
+        return describe_misfit(read_model_body(self.page, model))
 
     @cached_property
     def _outline(self) -> Outline:
-        return Outline(self._page)
+        return Outline(self.page)
 
     @cached_property
     def index(self) -> Index | None:
@@ -193,17 +206,17 @@ class SingleFile:
         if not self.entries or not isinstance(self.entries[0].style, Headings):
             return None
         inside = self._list_entry_lines()
-        outside = (line for number, line in enumerate(self._page.shown) if number not in inside)
+        outside = (line for number, line in enumerate(self.page.shown) if number not in inside)
         if not any(re.match(r" *[-*+|\d]", line) for line in outside):
             return None
-        return find_index(self._page.shown, self.decisions, in_folder=False, skipped=inside)
+        return find_index(self.page.shown, self.decisions, in_folder=False, skipped=inside)
 
     @cached_property
     def _ids_without_entries(self) -> list[str]:
         if not self.index:
             return []
         known = {entry.title_line.id for entry in self.entries}
-        return [id for id in self.index.find_unknown_ids(self._page.shown).values() if id not in known]
+        return [id for id in self.index.find_unknown_ids(self.page.shown).values() if id not in known]
 
     @property
     def _is_our_template(self) -> bool:
@@ -218,8 +231,8 @@ class SingleFile:
         return None
 
     def _read_decision(self, entry: LedgerEntry) -> Decision:
-        fields = entry.style.read_fields(self._page, entry)
-        shown = self._page.shown[entry.start : entry.end]
+        fields = entry.style.read_fields(self.page, entry)
+        shown = self.page.shown[entry.start : entry.end]
         day = entry.title_line.date
         if not day and "date" not in fields:
             day = entry.group_date
@@ -227,20 +240,20 @@ class SingleFile:
             fields,
             title=escaping.unescape(entry.title_line.title or _borrow_title(fields, shown[1:])),
             id=entry.title_line.id,
-            date=dates.find(day, self._day_first),
+            date=dates.find(day, self.day_first),
             path=self.path,
-            text="\n".join(self._page.lines[entry.start : entry.end]),
+            text="\n".join(self.page.lines[entry.start : entry.end]),
             shown_text="\n".join(shown),
         )
 
     def _add_first_entry(self, decision: Decision, elsewhere: list[Decision]) -> Addition:
-        old_lines = self._page.lines
-        model = detect_template(self._page)
+        old_lines = self.page.lines
+        model = detect_template(self.page)
         warning = ""
         if model is None:
             model = LedgerEntry(len(old_lines), len(old_lines), _OUR_TITLE_LINE, Headings(level=2))
             # Anything beyond a title and one line of introduction may be decisions that we could not read.
-            if self._page.text_line_count > 2:
+            if self.page.text_line_count > 2:
                 warning = f"could not tell the style of {self.path}; added at its end in ours"
         # A template's labels may stand in a fence or a comment, so nothing is hidden here.
         number = self._choose_number(model.title_line, elsewhere)
@@ -263,20 +276,20 @@ class SingleFile:
         # Of the entries with the commonest pattern, `max` takes the first, which is the newest.
         usual = max(series[:5], key=lambda entry: patterns[entry.title_line.pattern])
         # Ours show only the parts that they were given, so a person's entry is the fuller model.
-        alike = (entry for entry in series[:_MOST_MODELS] if entry.title_line.pattern == usual.title_line.pattern)
-        return next((entry for entry in alike if not is_ours(self._page, entry)), usual)
+        alike = (entry for entry in series[:MOST_MODELS] if entry.title_line.pattern == usual.title_line.pattern)
+        return next((entry for entry in alike if not is_ours(self.page, entry)), usual)
 
     def _render_entry(
         self, page: Page, model: LedgerEntry, decision: Decision, number: str
     ) -> tuple[list[str], str | None]:
         """The lines of the new entry, and its id if the model has one."""
-        lines = model.style.render(page, model, NewEntry(decision, number, self._day_first))
+        lines = model.style.render(page, model, NewEntry(decision, number, self.day_first))
         if not model.title_line.id:
             return lines, None
         return lines, model.title_line.prefix + number
 
     def _choose_number(self, model: TitleLine, elsewhere: list[Decision]) -> str:
-        taken = [entry.title_line.id for entry in self.entries] + [decision.id for decision in elsewhere]
+        taken = [decision.id for decision in (*self.decisions, *elsewhere)]
         taken += self._ids_without_entries
         # An index can list entries that stand in another file, or are yet to be written.
         for table in self._candidates.tables:
@@ -303,7 +316,7 @@ class SingleFile:
                 insertions[self._outline.list_above(newest.start)[-1].line][:0] = [*heading, *block, ""]
             else:
                 insertions[newest.start][:0] = block + self.gap
-        has_text_right_below = any(self._page.lines[newest.end : newest.end + 1])
+        has_text_right_below = any(self.page.lines[newest.end : newest.end + 1])
         if not self.is_newest_first and has_text_right_below and self.entries[0].style.needs_blank_line:
             insertions[newest.end].append("")
         return dict(insertions)
@@ -311,9 +324,9 @@ class SingleFile:
     def _render_day_heading(self, newest: LedgerEntry, decision: Decision, *, is_next: bool) -> list[str]:
         """Where entries are grouped by day, a new group's heading. Empty if it `is_next` to one of its day."""
         group = self._find_day_heading(newest)
-        if not group or (is_next and dates.find(newest.group_date, self._day_first) == decision.date):
+        if not group or (is_next and dates.find(newest.group_date, self.day_first) == decision.date):
             return []
-        day = NewEntry(decision, "", self._day_first).spell_date(TitleLine("", date=newest.group_date))
+        day = NewEntry(decision, "", self.day_first).spell_date(TitleLine("", date=newest.group_date))
         before, _, after = group.title.partition(newest.group_date)
         closing_marks = after.removesuffix(after.lstrip("]*"))
         return [f"{'#' * group.level} {before}{day}{closing_marks}", ""]

@@ -16,7 +16,7 @@ from sessionloop.records.ledger.styles.new_entry import NewEntry
 from sessionloop.records.ledger.styles.page import Page
 from sessionloop.records.ledger.styles.title_line import TitleLine
 
-_LINES_NEARBY = 200
+LINES_NEARBY = 200
 
 
 class StyleKind(IntEnum):
@@ -98,8 +98,8 @@ def read_body_fields(page: Page, entry: LedgerEntry) -> dict[str, str]:
 
 def read_model_body(page: Page, model: LedgerEntry) -> Body:
     """The shape of the lines below its title line. A name is usual if the text nearby has it too."""
-    above = page.shown[max(model.start - _LINES_NEARBY, 0) : model.start]
-    nearby = list_names([*above, *page.shown[model.end : model.end + _LINES_NEARBY]])
+    above = page.shown[max(model.start - LINES_NEARBY, 0) : model.start]
+    nearby = list_names([*above, *page.shown[model.end : model.end + LINES_NEARBY]])
     return read_body(page.shown[model.start + 1 : model.end], set(nearby))
 
 
