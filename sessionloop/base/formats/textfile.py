@@ -1,5 +1,6 @@
 """Text files as people save them: any usual encoding and line end, written back the same way."""
 
+import io
 import math
 import re
 from collections.abc import Mapping, Sequence
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
 _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "latin_1", "utf_16_le", "utf_16_be"]
 # The library measures how odd a reading looks. Wide text read as UTF-8 scores about 4, and real text stays below.
 _GARBAGE = 3
-_LINE_WITH_ITS_END = r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+"
 _REFERENCE = r"&#(\d{2,7});"
 
 
@@ -71,7 +71,7 @@ class TextFile:
 
     def splice(self, start: int, end: int, lines: Sequence[str]) -> bytes:
         """The file with its lines from `start` up to `end` replaced by `lines`."""
-        old_lines = re.findall(_LINE_WITH_ITS_END, self._saved_text)
+        old_lines = self._split_saved_lines()
         newline = self._newline
         before = "".join(old_lines[:start])
         if before and not before.endswith(("\n", "\r")):
@@ -81,24 +81,26 @@ class TextFile:
 
     def insert(self, insertions: Mapping[int, Sequence[str]]) -> bytes:
         """The file with new lines before each of the given line numbers."""
-        old_lines = re.findall(_LINE_WITH_ITS_END, self._saved_text)
+        old_lines = self._split_saved_lines()
         newline = self._newline
         if old_lines and len(old_lines) in insertions and not old_lines[-1].endswith(("\n", "\r")):
             old_lines[-1] += newline
-        parts = []
-        for number, old_line in enumerate([*old_lines, ""]):
-            parts += [self._add_references(line) + newline for line in insertions.get(number, ())]
-            parts.append(old_line)
-        return self._encode("".join(parts))
+        for number in sorted(insertions, reverse=True):
+            old_lines[number:number] = [self._add_references(line) + newline for line in insertions[number]]
+        return self._encode("".join(old_lines))
 
     def replace_lines(self, changes: Mapping[int, str | None]) -> bytes:
         """The file with other text on these lines, each of which keeps its own line end. None removes a line."""
-        lines = re.findall(_LINE_WITH_ITS_END, self._saved_text)
+        lines = self._split_saved_lines()
         for number, text in changes.items():
             end = lines[number][len(lines[number].rstrip("\r\n")) :]
             saved = self._add_references(text or "").replace("\n", end or self._newline)
             lines[number] = "" if text is None else saved + end
         return self._encode("".join(lines))
+
+    def _split_saved_lines(self) -> list[str]:
+        """Each with its own end. `splitlines` would also split at a form feed."""
+        return io.StringIO(self._saved_text, newline="").readlines()
 
     def _load(self, data: bytes) -> None:
         from sessionloop.base.core.pool import recall

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from enum import StrEnum
+from functools import lru_cache
 from pathlib import Path
 
 from sessionloop.base.core import files
@@ -82,6 +83,8 @@ def read_record(project: Project, chunks: Sequence[str]) -> bytes | None:
     return b"".join(parts)
 
 
+# A command may both compare and store the ledger and the journal.
+@lru_cache(4)
 def cut_into_chunks(data: bytes) -> list[bytes]:
     """An entry's own bytes decide whether a chunk ends after it, so a new entry changes no chunk but its own."""
     mark = next((mark for mark in _ENTRY_STARTS if data.count(mark) * _AVERAGE_CHUNK >= len(data)), b"\n")

@@ -67,9 +67,11 @@ def _drop_committed(
     blob = saved and head and project.history.list_blobs(head, path).get(path)
     if not head or not blob:
         return saved
-    in_head = project.history.read_blob(blob)
-    if in_head is None or not set((project.read_bytes(path) or b"").splitlines()).issuperset(in_head.splitlines()):
-        return saved
+    current = project.read_bytes(path) or b""
+    if ids.hash_object("blob", len(current), current, len(head)) != blob:
+        in_head = project.history.read_blob(blob)
+        if in_head is None or not _has_all_lines(current, in_head):
+            return saved
 
     def is_committed(backup: Backup, data: bytes) -> bool:
         since = find_common_commit(project, snapshot, backup)
@@ -78,6 +80,11 @@ def _drop_committed(
         return ids.hash_object("blob", len(data), data, len(head)) in blobs
 
     return [(backup, data) for backup, data in saved if not is_committed(backup, data)]
+
+
+def _has_all_lines(data: bytes, other: bytes) -> bool:
+    is_extended = other.endswith(b"\n") and data.startswith(other)
+    return is_extended or set(data.splitlines()).issuperset(other.splitlines())
 
 
 def list_vanished_files(project: Project, backups: Sequence[Backup]) -> dict[str, Backup]:

@@ -63,10 +63,12 @@ def open_ledger(project: Project, path: str) -> Ledger:
     slot = _find_slot(project, path, contents)
     if not (values := slot.load()):
         return _parse_and_keep(project, path, contents, slot)
-    columns, *_, middle = values
+    columns, _, _, unexplained, middle = values
     if not middle:
         return discovery.read_ledger(project, path)
-    return Abridged(path, TextFile(contents[path]), Middle(*middle), _build_decisions(columns))
+    ledger = Abridged(path, TextFile(contents[path]), Middle(*middle), _build_decisions(columns))
+    ledger.unexplained = tuple(unexplained)
+    return ledger
 
 
 def keep_addition(project: Project, ledger: Ledger, addition: Addition) -> None:
@@ -118,8 +120,9 @@ def _parse_and_keep(project: Project, path: str, contents: dict[str, bytes], slo
 
 
 def _save(slot: CacheSlot, ledger: LedgerContent, middle: tuple[int, ...] = ()) -> None:
-    """A list for each field is quicker to write and to read than one for each decision."""
-    columns = list(zip(*ledger.decisions, strict=True))
+    """A list for each field is quicker to write and to read than one for each decision, and many never vary."""
+    titles, *others = list(zip(*ledger.decisions, strict=True)) or [()]
+    columns = [titles, *(values[:1] if values.count(values[0]) == len(values) else values for values in others)]
     slot.save([columns, ledger.questions, ledger.heading, ledger.unexplained, middle])
 
 
@@ -143,9 +146,9 @@ def _may_be_kept(files: Iterable[TextFile], content: str) -> bool:
 
 def _build_decisions(columns: list[Any]) -> list[Decision]:
     """JSON has no tuples and no enums."""
-    if not columns:
+    if not (count := len(columns[0])):
         return []
-    by_field = dict(zip(Decision._fields, columns, strict=True))
+    by_field = {field: values * (count // len(values)) for field, values in zip(Decision._fields, columns, strict=True)}
     by_field["status"] = map({status.value: status for status in DecisionStatus}.get, by_field["status"])
     for field in ("rejected", "supersedes", "affects", "inherited"):
         by_field[field] = map(tuple, by_field[field])

@@ -33,6 +33,8 @@ def find_real_ids(entries: list[LedgerEntry]) -> set[str | None]:
     return {line.id for line in likely}
 
 
+# `decide` asks three times for each id of the ledger.
+@lru_cache(1 << 15)
 def parse_number(id: str | None, prefix: str) -> int | None:
     """The number of an id, if it belongs to the series of `prefix`."""
     match = _compile_id(prefix).fullmatch(id or "")
