@@ -48,8 +48,11 @@ def read_differing_versions(
         chunks = [chunk for chunk in backup.records[path].chunks if chunk not in seen_chunks]
         if not chunks:
             continue
-        seen_lines = seen_lines or set(current.splitlines())
         news = contents.read_record(project, chunks)
+        if news and _has_run_of_lines(current, news):
+            seen_chunks.update(chunks)
+            continue
+        seen_lines = seen_lines or set(current.splitlines())
         if news is not None and seen_lines.issuperset(news.splitlines()):
             seen_chunks.update(chunks)
         elif (saved := store.read_saved_record(project, backup, path)) is not None:
@@ -70,7 +73,9 @@ def _drop_committed(
     current = project.read_bytes(path) or b""
     if ids.hash_object("blob", len(current), current, len(head)) != blob:
         in_head = project.history.read_blob(blob)
-        if in_head is None or not _has_all_lines(current, in_head):
+        if in_head is None:
+            return saved
+        if not (_has_run_of_lines(current, in_head) or set(current.splitlines()).issuperset(in_head.splitlines())):
             return saved
 
     def is_committed(backup: Backup, data: bytes) -> bool:
@@ -82,9 +87,9 @@ def _drop_committed(
     return [(backup, data) for backup, data in saved if not is_committed(backup, data)]
 
 
-def _has_all_lines(data: bytes, other: bytes) -> bool:
-    is_extended = other.endswith(b"\n") and data.startswith(other)
-    return is_extended or set(data.splitlines()).issuperset(other.splitlines())
+def _has_run_of_lines(data: bytes, run: bytes) -> bool:
+    """The usual case, in a file that only grows. It is far quicker to tell than whether each line is somewhere."""
+    return run.endswith(b"\n") and (data.startswith(run) or b"\n" + run in data)
 
 
 def list_vanished_files(project: Project, backups: Sequence[Backup]) -> dict[str, Backup]:

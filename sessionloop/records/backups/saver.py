@@ -15,7 +15,7 @@ from sessionloop.base.core.errors import Failure
 from sessionloop.records.backups import contents
 from sessionloop.records.backups.contents import Shelf
 from sessionloop.records.backups.manifest import Omission, SavedFile, SavedRecord
-from sessionloop.repo.git import blobs, history, objects, quoting
+from sessionloop.repo.git import blobs, history, ids, objects, quoting
 from sessionloop.repo.git.discover import Repo
 from sessionloop.repo.git.snapshot import Change, Snapshot
 from sessionloop.repo.project.file_memo import FileMemo, stamp_change
@@ -80,7 +80,10 @@ class Saver:
             return
         if data is None:
             return
-        if self._holds_secret(self._make_candidate(change, self._project.repo, data)):
+        # Only a secret that the commit lacks counts, so the committed version needs no scan.
+        blob = change.committed
+        is_committed = blob and blob == ids.hash_object("blob", len(data), data, len(blob))
+        if not is_committed and self._holds_secret(self._make_candidate(change, self._project.repo, data)):
             self.left_out[change.path] = Omission.SECRET
         else:
             chunks = contents.store_record(self.folder, data)
@@ -109,9 +112,9 @@ class Saver:
         if wanted and self._project.may_start_git:
             from sessionloop.repo.git.outgoing import measure_blobs
 
-            for repo, ids in wanted.items():
+            for repo, names in wanted.items():
                 with suppress(Failure):
-                    self._sizes |= measure_blobs(repo, ids)
+                    self._sizes |= measure_blobs(repo, names)
 
     def _save_file(self, change: Change, repo: Repo, stamp: str) -> None:
         if known := self._reuse(change, stamp):

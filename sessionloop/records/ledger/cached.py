@@ -148,7 +148,9 @@ def _build_decisions(columns: list[Any]) -> list[Decision]:
     """JSON has no tuples and no enums."""
     if not (count := len(columns[0])):
         return []
-    by_field = {field: values * (count // len(values)) for field, values in zip(Decision._fields, columns, strict=True)}
+    by_field = {
+        field: values * (count // len(values)) for field, values in zip(Decision._fields, columns, strict=True)
+    }
     by_field["status"] = map({status.value: status for status in DecisionStatus}.get, by_field["status"])
     for field in ("rejected", "supersedes", "affects", "inherited"):
         by_field[field] = map(tuple, by_field[field])

@@ -37,7 +37,6 @@ class Abridged(SingleFile):
         lines = file.lines
         self.middle = middle
         self._skipped = known[middle.older : middle.older + middle.size]
-        self._line_count = len(lines)
         super().__init__(path, file, lines[: middle.start] + lines[middle.end :])
 
     @cached_property
@@ -49,7 +48,7 @@ class Abridged(SingleFile):
         """The ledger that `plan_addition` has planned. None if only a parse of the whole can tell."""
         file, middle = TextFile(data), self.middle
         if self.is_newest_first:
-            added = len(file.lines) - self._line_count
+            added = len(file.lines) - len(self.file.lines)
             middle = middle._replace(start=middle.start + added, end=middle.end + added)
         after = Abridged(self.path, file, middle, self.decisions)
         if _is_regular(after) and after.decisions[:-1] == self.decisions and _is_read_alike(after, self):
