@@ -152,6 +152,8 @@ def test_a_relative_cache_folder_is_ignored(repo, monkeypatch):
 @pytest.mark.parametrize("fold", ["", "\\\n    "], ids=["plain", "folded"])
 def test_a_secret_in_the_config_is_not_copied(repo, home, fold):
     token = fake_github_token()
+    repo.config("checks:\n  api: curl\n")
+    repo.sessionloop("catchup", "--no-verify")
     repo.config(f'checks:\n  api: "curl -H {token[:9]}{fold}{token[9:]}"\n')
     repo.sessionloop("catchup", "--no-verify")
     slots = list(home.glob(".cache/sessionloop/*"))

@@ -18,6 +18,7 @@ from tests.support import LEDGER, fake_github_token
 
 # What may stand anywhere in a ledger, and change how all of it is read or extended.
 ODDITIES = [
+    "",
     "### Open questions\n\n- Why?\n\n",
     "## Notes\n\nSome prose.\n\n",
     "\n| ID | Title |\n|---|---|\n| AD-9000 | Planned |\n| ADR-9000 | Too |\n| D9000 | Too |\n\n",
@@ -36,10 +37,11 @@ def render_entries(style, count):
     return [entry.format(n=number) for number in range(1, count + 1)]
 
 
-def render_at_random(dice, style):
+def render_at_random(dice, style, oddity):
     entries = render_entries(style, 140 + 400 // STYLES[style].count("\n"))[:: dice.choice([1, -1])]
-    if dice.random() < 0.6:
-        entries.insert(dice.choice([0, len(entries) // 2, len(entries)]), dice.choice(ODDITIES))
+    entries.insert(len(entries) // 2, oddity)
+    if dice.random() < 0.2:
+        entries.insert(dice.choice([0, len(entries)]), dice.choice(ODDITIES))
     content = "# Decisions\n\n" + TABLE * (style == "rows") + "".join(entries)
     return content.replace("\n", dice.choice(["\n", "\r\n"])).encode(dice.choice(["utf-8", "utf-8-sig", "utf-16"]))
 
@@ -63,10 +65,10 @@ def test_the_cache_changes_no_answer_and_no_byte(repo, home, monkeypatch, style)
     path, project = repo.path / LEDGER, Project(discover.find(repo.path))
     has_ids = style in ("ours", "adr", "short", "chinese", "rows", "named bullets")
     abridged_count = 0
-    for seed in range(12 if has_ids else 1):
+    for seed, oddity in enumerate(ODDITIES if has_ids else [""]):
         dice = random.Random(f"{style}{seed}")
-        path.write_bytes(render_at_random(dice, style))
-        for _ in range(3):
+        path.write_bytes(render_at_random(dice, style, oddity))
+        for _ in range(2):
             whole = SingleFile(LEDGER, TextFile(path.read_bytes()))
             ledger = cached.open_ledger(project, LEDGER)
             abridged_count += isinstance(ledger, abridged.Abridged)
