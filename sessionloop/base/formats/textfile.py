@@ -4,7 +4,6 @@ import io
 import math
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
 _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "latin_1", "utf_16_le", "utf_16_be"]
 # The library measures how odd a reading looks. Wide text read as UTF-8 scores about 4, and real text stays below.
 _GARBAGE = 3
-_CONTROL_CODES = bytes(code for code in range(32) if code not in b"\t\n\r")
 _REFERENCE = r"&#(\d{2,7});"
 
 
@@ -105,7 +103,9 @@ class TextFile:
         return io.StringIO(self._saved_text, newline="").readlines()
 
     def _load(self, data: bytes) -> None:
-        self._encoding, has_mark = _tell_encoding(data)
+        from sessionloop.base.core.pool import recall
+
+        self._encoding, has_mark = recall("encoding", data, lambda: _look_up_encoding(data), list, tuple)
         if has_mark:
             self._byte_order_mark = "\ufeff".encode(self._encoding)
         self._saved_text = data.removeprefix(self._byte_order_mark).decode(self._encoding)
@@ -151,16 +151,6 @@ class TextFile:
         return reference[0]
 
 
-def _tell_encoding(data: bytes) -> tuple[str, bool]:
-    """The encoding, and whether a byte order mark comes first. Only control codes can put valid UTF-8 in doubt."""
-    if len(data.translate(None, _CONTROL_CODES)) == len(data):
-        with suppress(UnicodeDecodeError):
-            return "utf_8", data.decode().startswith("\ufeff")
-    from sessionloop.base.core.pool import recall
-
-    return recall("encoding", data, lambda: _look_up_encoding(data), list, tuple)
-
-
 def _look_up_encoding(data: bytes) -> tuple[str, bool]:
     from sessionloop.base.core.cache import CacheSlot
 
@@ -172,6 +162,7 @@ def _look_up_encoding(data: bytes) -> tuple[str, bool]:
 
 
 def _find_encoding(data: bytes) -> tuple[str, bool]:
+    """The encoding, and whether a byte order mark comes first."""
     from charset_normalizer import from_bytes
 
     readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)

@@ -62,7 +62,7 @@ def _render_screen(result: Catchup, *, brief: bool) -> str:
 def render_action(result: Catchup) -> str:
     """What to do first, and what stands in the way."""
     handoff = result.handoff
-    if result.newer and result.newer.replaces:
+    if result.surroundings.landed_in or (result.newer and result.newer.replaces):
         handoff = handoff._replace(next=(), tasks=(), blockers=())
     sent = [one for one in result.sent if not (result.newer and one.parcel.id == result.newer.parcel)]
     later = [f"{number}. {step}" for number, step in enumerate(handoff.steps[1:], 2)]

@@ -100,7 +100,7 @@ def _find_slot(project: Project, path: str, contents: dict[str, bytes]) -> Cache
 
 
 def _parse_and_keep(project: Project, path: str, contents: dict[str, bytes], slot: CacheSlot) -> Ledger:
-    files = {name: TextFile(data) for name, data in contents.items()}
+    files = discovery.decode_files(project, path, contents)
     may_be_kept = _may_be_kept(files.values(), "\n".join(file.text for file in files.values()))
     if path not in files:
         folder = discovery.parse_folder(project, path, files)

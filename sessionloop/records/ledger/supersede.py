@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
-from sessionloop.base.formats.textfile import TextFile, is_markdown
+from sessionloop.base.formats.textfile import is_markdown
 from sessionloop.records.ledger import discovery
 from sessionloop.records.ledger.decision import Decision, DecisionStatus
 from sessionloop.records.ledger.protocol import Addition
@@ -29,7 +29,7 @@ def plan_statuses(
             continue
         contents = discovery.read_folder_files(project, path)
         contents |= {name: data for name, data in unwritten.items() if get_folder(name) == path}
-        files = {name: TextFile(data) for name, data in contents.items()}
+        files = discovery.decode_files(project, path, contents)
         folder = Folder(path, files, read_outer=partial(discovery.read_outer_indexes, project, path))
         records = {record.path: record for record in folder.records}
         olds = [(old, new) for old, new in pairs if old.path in records]

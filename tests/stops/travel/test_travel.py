@@ -363,3 +363,14 @@ def test_a_stop_of_ones_own_is_a_move_wherever_git_has_it(repo, remote, tmp_path
     assert laptop.sessionloop("take").exit_code == 1
     laptop.ok("take", "--merge")
     assert sorted(laptop.json("catchup")["next"]) == ["Begin", "Mine", "Theirs"]
+
+
+def test_a_handoff_that_was_finished_and_merged_elsewhere_gives_no_next_step(repo, remote, tmp_path):
+    laptop, desktop = set_up(repo, remote, tmp_path, "team")
+    laptop.write("tax.py", "RATE = 1\n")
+    laptop.ok("wrap", "--next", "Round the tax", "--send")
+    desktop.ok("take")
+    desktop.commit("Tax")
+    desktop.git("push", "-q", "origin", "feature:main")
+    screen = laptop.ok("catchup", "--fetch").stdout
+    assert "Landed:" in screen and "Next:" not in screen

@@ -5,10 +5,12 @@ The pre-push hook imports this module, so the layouts are imported only when ent
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import nullcontext
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from sessionloop.base.core.errors import Failure
+from sessionloop.base.core.pool import pooling
 from sessionloop.base.formats.textfile import TextFile
 from sessionloop.records.ledger import record_names, scopes
 from sessionloop.records.ledger.discovery import packages
@@ -37,6 +39,7 @@ _NAMES_A_SCRIPT = r"\.(sql|py|rb|js|ts)\b"
 # A table row, a list item, or a heading or line with a number.
 _LIKE_AN_ENTRY = r"\||[-*] |#+ .*\d|\d"
 _OPENING_SIZE = 20_000
+_MANY_FILES = 50
 
 _RADIUS_COLUMN = r"(?i)\|[\s*_`]*+(?:blast\sradius|affects)[\s*_`]*+\|"
 _CHECK_COLUMN = r"(?i)\|[\s*_`]*+check[\s*_`]*+\|.*\n[\s|:-]*-"
@@ -71,7 +74,7 @@ def read_ledger(project: Project, path: str | None = None) -> "Ledger":
     with project.catch_fault(FaultKind.LEDGER, only=NotFetched):
         if is_folder(project, path):
             contents = read_folder_files(project, path)
-            return parse_folder(project, path, {name: TextFile(data) for name, data in contents.items()})
+            return parse_folder(project, path, decode_files(project, path, contents))
         return _open_single_file(path, project.read(path))
     return _open_single_file(path, None)
 
@@ -139,10 +142,19 @@ def read_raw_text(project: Project) -> str:
     texts = []
     for path in [*list_folders(project, locate_ledger(project)), *list_pending_files(project)]:
         contents = (
-            read_folder_files(project, path).values() if is_folder(project, path) else [project.read_bytes(path)]
+            read_folder_files(project, path)
+            if is_folder(project, path)
+            else {path: project.read_bytes(path) or b""}
         )
-        texts += [TextFile(data).text for data in contents if data]
+        texts += [file.text for file in decode_files(project, path, contents).values() if file.text]
     return "\n".join(texts)
+
+
+def decode_files(project: Project, ledger: str, contents: Mapping[str, bytes]) -> dict[str, TextFile]:
+    """The encodings of a large folder's files are kept together, which spares a look in the cache for each."""
+    is_large = len(contents) > _MANY_FILES and project.base is project
+    with pooling("ledger", project.root / ledger) if is_large else nullcontext():
+        return {name: TextFile(data) for name, data in contents.items()}
 
 
 def read_folder_files(project: Project, folder: str) -> dict[str, bytes]:
