@@ -13,12 +13,16 @@ _PREAMBLE = 'exec 9>&2; _sl_stage() { [ "$1" = "$2" ] || echo "<a stage of the p
 _REPORT = r"<a stage of the pipeline failed: (\d+)>\n"
 # Programs that handle the signal themselves, such as Python and curl, say this and exit with another code.
 _TELLS_OF_CLOSED_PIPE = r"Broken ?[Pp]ipe|EPIPE|Fail\w+ writing (?:body|output)"
-_TOKEN = r"""(?s)\\.|'[^']*'|`[^`]*`|\$\{[^}]*\}|\$\(\(.*?\)\)|\$\(|[<>]&|>\||(?<!\S)#[^\n]*|\|\||&&|[|&;\n()"]"""
+_TOKEN = r"""(?sx)
+    \\. | '[^']*' | `[^`]*` | \$\{[^}]*\} | \$\(\(.*?\)\) | \$\( | [<>]& | >\| | (?<!\S)\#[^\n]*
+  | (?<!\S)\[\[\s.*?\s\]\] | <<< | <<-?[ \t]*(?P<delimiter>[^\s;&|<>()]+)
+  | (?<!\S)in(?=\s) | ;;&? | ;& | \|\| | && | [|&;\n()"]
+"""
+# Up to the bracket that ends it. Its bars are no pipes.
+_CASE_PATTERN = r"""(?s)(?:\s|#[^\n]*)*+(?!esac\b)(?:\\.|'[^']*'|"[^"]*"|[^)'"\\])*+\)"""
 _TOKEN_IN_QUOTES = r"""(?s)\\.|`[^`]*`|\$\(\(.*?\)\)|\$\(|\""""
 _OPENING_WORDS = r"(?:\s+|\\\n|#[^\n]*|(?:if|then|elif|else|while|until|do|!|\{)(?=\s))*"
 _END_OF_A_COMPOUND = r"(?:done|fi|esac|\})(?!\w)"
-# In these a bar or a bracket can be something else.
-_HAS_OTHER_SYNTAX = r"<<|\bcase\s.*\sin\s|\[\[ "
 _GREP = r"(?:\w+=\S* +)*(?:\S*/)?(?:[ezf]?grep|rg|git +grep)\s"
 # A `grep` that is quiet or negated answers by its exit code.
 _PRINTS_NO_ANSWER = r"(?<!\S)!\s|(?:grep|rg)\b[^|]*(?:\s(?:-[a-zA-Z]*q|--quiet|--silent)|(?<!2)>\s*/dev/null)[^|]*$"
@@ -36,8 +40,6 @@ class _Stage(NamedTuple):
 
 def watch_stages(script: str, *, is_judged_by_exit: bool) -> str:
     """Unless the script `is_judged_by_exit`, a last `grep` that finds nothing has given an answer too."""
-    if re.search(_HAS_OTHER_SYNTAX, script):
-        return script
     stages = list(_list_stages(script))
     edits = []
     for number, stage in enumerate(stages):
@@ -70,11 +72,21 @@ def _is_excused(script: str, onwards: list[_Stage]) -> bool:
     return re.match(_EXCUSE, script[next(ends, 0) :]) is not None
 
 
+def _is_case(script: str, stage: _Stage) -> bool:
+    return re.match(r"case\s", script[stage.start : stage.end]) is not None
+
+
+def _skip_here_document(script: str, start: int, delimiter: str) -> int:
+    last_line = re.compile(rf"(?m)^\t*{re.escape(delimiter)}$\n?").search(script, start)
+    return last_line.end() if last_line else len(script)
+
+
 def _list_stages(script: str) -> Iterator[_Stage]:
     """Those inside brackets and `$(…)` too. For each open bracket `starts` has where its present command began."""
     starts: list[int | None] = [0]
     position = 0
     end = len(script.rstrip())
+    delimiters: list[str] = []
 
     def finish(at: int, operator: str) -> _Stage:
         start = starts[-1] or 0
@@ -92,9 +104,18 @@ def _list_stages(script: str) -> Iterator[_Stage]:
         elif token[0] == ")" and len(starts) > 1:
             yield finish(token.start(), ")")
             starts.pop()
+        elif token[0].startswith((";;", ";&")) or (token[0] == "in" and _is_case(script, finish(position, ""))):
+            if token[0] != "in":
+                yield finish(token.start(), ";")
+            pattern = re.compile(_CASE_PATTERN).match(script, position, end)
+            starts[-1] = position = pattern.end() if pattern else position
         elif token[0] in ("|", "||", "&&", "&", ";", "\n"):
             yield finish(token.start(), token[0])
-            starts[-1] = position
+            while token[0] == "\n" and delimiters:
+                position = _skip_here_document(script, position, delimiters.pop(0))
+            starts[-1] = position = min(position, end)
+        elif token.lastgroup == "delimiter":
+            delimiters.append(re.sub(r"""["'\\]""", "", token["delimiter"]))
         elif token[0].startswith("#") and position == end:
             end = token.start()
     if len(starts) == 1:

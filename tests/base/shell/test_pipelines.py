@@ -34,12 +34,19 @@ SCRIPTS = [
     ("for x in a b; do echo $x | cat; done | sort", False, False),
     ("case a in a|b) echo $((1|2));; esac", False, False),
     ("cat <<END | cat\na | b\nEND", False, False),
+    ("case b in\n (a|'x)') echo no ;;\n # it's b\n b|c) down | wc -l ;;\nesac", True, True),
+    ('echo "$(case a in a|b) down | wc -l; esac)"', True, True),
+    ("case a in a) echo in | cat;; esac; down | wc -l", True, True),
+    ("echo case a in b | cat; for x in $(down | cat); do :; done", True, True),
+    ("down <<END | wc -l\nit's | (text\nEND", True, True),
+    ("cat <<-'A' | cat; cat <<B\n\ta | b\n\tA\nc | d\nB\ndown | wc -l", True, True),
+    ('echo "$(cat <<END\n| "\nEND\n)" | cat', False, False),
 ]
 
 
-def run(script):
+def run(script, shell="/bin/sh"):
     down = "down() { echo refused >&2; return 2; }\n"
-    return subprocess.run(["/bin/sh", "-c", down + script], capture_output=True, text=True)
+    return subprocess.run([shell, "-c", down + script], capture_output=True, text=True)
 
 
 @pytest.mark.parametrize("script, as_observation, by_exit", SCRIPTS)
@@ -49,6 +56,12 @@ def test_a_pipeline_fails_if_a_stage_does_and_prints_what_it_did(script, as_obse
         watched = run(watch_stages(script, is_judged_by_exit=is_judged_by_exit))
         stage, stderr = take_stage_failure(watched.stderr)
         assert (bool(watched.returncode or stage), watched.stdout, stderr) == (fails, plain.stdout, plain.stderr)
+
+
+@pytest.mark.parametrize("rest, code", [("echo a | cat", 0), ("down | cat <<< text", 2)])
+def test_a_bar_in_a_test_of_bash_is_no_pipe(rest, code):
+    watched = run(watch_stages(f"[[ a =~ ^(a|b)$ ]] && {rest}", is_judged_by_exit=True), "bash")
+    assert (watched.returncode, take_stage_failure(watched.stderr)[0]) == (0, code)
 
 
 @pytest.mark.parametrize(
