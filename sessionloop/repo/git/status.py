@@ -114,6 +114,10 @@ def _read_for_hashing(path: Path | str, facts: os.stat_result) -> tuple[int, byt
     return len(content), content
 
 
+def is_hashed_whole(path: Path) -> bool:
+    return not os.path.lexists(path) or path.lstat().st_size <= _LARGEST_HASHED_WHOLE
+
+
 def _parse_status(repo: Repo, output: bytes) -> Snapshot:
     """Read the records of "Porcelain Format Version 2" in git-status(1)."""
     headers: dict[str, str] = {}

@@ -41,6 +41,7 @@ class Fate(Enum):
     MOVED = "moved to other files"
     IGNORED = "now ignored"
     NEW = "newly changed"
+    ALIKE = "too large to compare whole, but of the same size and start"
     SAME = ""
 
 

@@ -168,7 +168,8 @@ def _trace_listed(
         if project.contains_path(quoting.unquote(path).rpartition("/")[0]):
             if status.hash_file(project.root / quoting.unquote(path), id_length) != hash:
                 continue
-            traces.append(Trace(quoting.unquote(path), Fate.SAME, hash))
+            is_whole = status.is_hashed_whole(project.root / quoting.unquote(path))
+            traces.append(Trace(quoting.unquote(path), Fate.SAME if is_whole else Fate.ALIKE, hash))
         del listed[path]
     if not listed:
         return _tell_committed(snapshot, traces)
@@ -185,7 +186,7 @@ def _tell_committed(snapshot: Snapshot, traces: list[Trace]) -> list[Trace]:
     dirty = {change.path for change in snapshot.changes}
     return [
         trace._replace(fate=Fate.COMMITTED)
-        if trace.fate is Fate.SAME and not trace.copy and trace.path not in dirty
+        if trace.fate in (Fate.SAME, Fate.ALIKE) and not trace.copy and trace.path not in dirty
         else trace
         for trace in traces
     ]

@@ -32,3 +32,11 @@ def test_a_clone_says_that_uncommitted_files_never_left(repo, tmp_path):
     repo.write("new.py", "new\n")
     repo.ok("wrap", "--commit")
     assert "never left that machine: new.py" in repo.clone(tmp_path / "other").ok("drift").stdout
+
+
+def test_a_file_that_is_too_large_to_compare_is_not_said_to_match(repo):
+    with open(repo.path / "data.bin", "wb") as file:
+        file.truncate(33 << 20)
+    repo.ok("checkpoint")
+    [row] = [row for row in repo.json("drift")["drift"] if row["name"] == "uncommitted"]
+    assert row["verdict"] == "expected" and "too large to compare whole" in row["message"]
