@@ -62,12 +62,14 @@ def _render_screen(result: Catchup, *, brief: bool) -> str:
 def render_action(result: Catchup) -> str:
     """What to do first, and what stands in the way."""
     handoff = result.handoff
-    if result.surroundings.landed_in or (result.newer and result.newer.replaces):
+    ended = [*handoff.steps, *handoff.blockers] if result.surroundings.landed_in else []
+    if ended or (result.newer and result.newer.replaces):
         handoff = handoff._replace(next=(), tasks=(), blockers=())
     sent = [one for one in result.sent if not (result.newer and one.parcel.id == result.newer.parcel)]
     later = [f"{number}. {step}" for number, step in enumerate(handoff.steps[1:], 2)]
     return join_lines(
         describe_landing(result.surroundings),
+        render_section("Ended", _shorten_rows(ended), 9, "the handoff"),
         _render_next_step(handoff),
         render_section("Then", _shorten_rows(later), 4, _OPEN_LOOPS),
         render_section("Blockers", _shorten_rows(handoff.blockers), 5, _OPEN_LOOPS, marks.DOUBTFUL),

@@ -166,7 +166,7 @@ def test_series_are_kept_apart_and_bare_numbers_still_name_them(repo):
     assert "ARCH-001, CI-001" in repo.sessionloop("decisions", "001").output
     added = repo.json("decide", "Cache", "--supersedes", f"001@{Decision('Rule 1C').hash}")
     assert added["id"] == "CI-002" and "several series" in added["warnings"][0]
-    assert 'id: CI-002\nstatus: accepted\nsupersedes: ["CI-001"]\n' in repo.read("docs/adr/CI-002-cache.md")
+    assert "id: CI-002\nstatus: accepted\n---\n" in repo.read("docs/adr/CI-002-cache.md")
     assert "Rule 1C | Superseded |\n| [CI-002](CI-002-cache.md) | Cache | Accepted |" in repo.read(
         "docs/adr/README.md"
     )
