@@ -43,10 +43,10 @@ class Ended(NamedTuple):
 
 def list_ended(project: Project, landed: list[PendingName]) -> list[Ended]:
     """What ended with these files of the worktree, whoever wrote them."""
-    return _describe(stop for _, stop in _select_last_stops(project, dict.fromkeys(landed, project)))
+    return list(_describe(stop for _, stop in _select_last_stops(project, dict.fromkeys(landed, project))))
 
 
-def list_own_ended(project: Project) -> list[Ended]:
+def list_own_ended(project: Project) -> Iterable[Ended]:
     """What the user had left open on the branches that have reached the trunk since the user's last wrap."""
     seen = _list_seen_tips(project)
     if project.layout is Layout.PRIVATE:
@@ -58,12 +58,13 @@ def list_own_ended(project: Project) -> list[Ended]:
     return []
 
 
-def _describe(stops: Iterable[Handoff]) -> list[Ended]:
-    return [
+def _describe(stops: Iterable[Handoff]) -> Iterator[Ended]:
+    """Each is read only when it is asked for."""
+    return (
         Ended((stop.state and stop.state.branch) or "a branch", stop.steps, stop.blockers)
         for stop in stops
         if stop.steps or stop.blockers
-    ]
+    )
 
 
 def _select_last_stops(

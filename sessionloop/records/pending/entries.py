@@ -53,6 +53,7 @@ def read_all_entries(project: Project) -> list[JournalEntry]:
 def read_dead_ends(project: Project) -> list[DeadEnd]:
     """Newest first. Most journals have none, and are not parsed."""
     names = folder.list_uncollected(project, PendingKind.WRAP, PendingKind.ENTRY)
+    names = [name for name in names if folder.may_contain(project, name, dead_ends.TITLE.encode())]
     entries = [build_entry(name, folder.read_file(project, name)) for name in reversed(names)]
     journal = read_journal(project)
     if f"### {dead_ends.TITLE}" in journal.text:

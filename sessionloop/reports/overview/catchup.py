@@ -1,11 +1,12 @@
 """The `catchup` command: what changed since the handoff, what to do next, and the context for it."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
 from sessionloop.base.core import clock, text
 from sessionloop.base.core.errors import Failure
+from sessionloop.base.core.pool import pooling
 from sessionloop.records.backups.last_stop import read_handoff_behind_operation
 from sessionloop.records.handoff.author import fill_in_author
 from sessionloop.records.handoff.model import Handoff
@@ -24,6 +25,7 @@ from sessionloop.records.pending.entries import read_dead_ends, read_latest_entr
 from sessionloop.records.resources.store import describe_open_resources
 from sessionloop.repo.git.commit_lines import list_signatures
 from sessionloop.repo.git.history import contains
+from sessionloop.repo.project.layout import PENDING_FOLDER
 from sessionloop.repo.project.project import Project
 from sessionloop.reports.board.evidence import Evidence, judge_evidence
 from sessionloop.reports.board.sent_work import list_sent_work
@@ -39,6 +41,7 @@ if TYPE_CHECKING:
 
 _STALE_AFTER = timedelta(days=14)
 _JOURNAL_ENTRIES = 3
+_FEW_PENDING_FILES = 50
 
 
 class Catchup(NamedTuple):
@@ -85,7 +88,9 @@ def catch_up(project: Project, *, verify: bool, fetch: bool = False, brief: bool
     A `brief` catch-up is for the start of an agent's session, so it also recalls memory.
     """
     project.tolerate_faults()
-    report = check_drift(project, verify=verify, fetch=fetch, is_gate=False)
+    is_crowded = len(project.list_names(PENDING_FOLDER)) > _FEW_PENDING_FILES
+    with pooling("pending files", project.root) if is_crowded else nullcontext():
+        report = check_drift(project, verify=verify, fetch=fetch, is_gate=False)
     waiting = read_waiting(project, report.handoff_file.handoff)
     handoff = _drop_ended_tracks(project, _choose_handoff(project, report, waiting))
     folder.warn_of_strays(project)

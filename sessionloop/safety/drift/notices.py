@@ -25,6 +25,7 @@ from sessionloop.safety.drift.since_backup import list_branch_ends
 from sessionloop.safety.drift.stretches import Stretch, read_since_handoff, read_stretch, read_trunk, read_upstream
 from sessionloop.safety.drift.verdict import Verdict
 
+_MOST_MERGES = 10
 _MOST_ENDED = 5
 _LOCKFILE = (
     r"(?:^|/)(?:[^/]*\.(?:lock|lockb|lockfile)|[^/]*[-.]lock\.(?:json|ya?ml|hcl|toml)|pylock[^/]*\.toml|go\.sum"
@@ -79,7 +80,10 @@ def _describe_ended(project: Project, handoff: Handoff) -> Iterator[Notice]:
         return
     from sessionloop.records.handoff.ended import list_own_ended
 
-    for ended in list_own_ended(project):
+    for number, ended in enumerate(list_own_ended(project)):
+        if number == _MOST_MERGES:
+            yield Notice(NoticeKind.ENDED, "earlier merges ended steps too; `sessionloop log` has their wraps")
+            return
         parts = []
         for noun, notes in (("step", ended.next), ("blocker", ended.blockers)):
             if unsaid := text.without(notes, (*handoff.steps, *handoff.blockers)):

@@ -184,3 +184,14 @@ def test_an_idle_catchup_searches_no_history(either, monkeypatch):
     )
     either.ok("catchup")
     assert commands and not [words for words in commands if any("%b" in word for word in words) or "var" in words]
+
+
+def test_only_the_newest_ten_merges_are_told_one_by_one(team):
+    for number in range(12):
+        work_on(team, f"feat{number}", "--next", f"Step {number}")
+        team.git("switch", "-q", "main")
+    for number in range(12):
+        team.git("merge", "-q", "--no-ff", "--no-edit", f"feat{number}")
+    *told, rest = list_told(team)
+    assert len(told) == 10 and rest.startswith("earlier merges ended steps too")
+    assert len(team.json("collect", "--dry-run")["ended"]) == 12
