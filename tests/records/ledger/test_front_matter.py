@@ -141,6 +141,7 @@ def test_a_status_wins_over_a_mention_which_is_then_named(status, mention, expec
         ("ADR 1 Queues", "Queues"),
         ("RFC 1: Queues", "Queues"),
         ("Choice 0001 Queues", "Queues"),
+        ("Service 001 owns its schema", "Service 001 owns its schema"),
     ],
 )
 def test_a_number_in_a_heading_is_an_id_only_if_it_looks_like_one(heading, title):

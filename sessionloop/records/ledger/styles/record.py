@@ -129,7 +129,8 @@ class Record:
         if parsed := self._match_number(heading):
             # In "Keep 1 queue", the number is the file's by chance.
             is_id = parsed.has_decision_id or parsed.series in ("", name_series(self.name.prefix))
-            if is_id or parsed.number.startswith("0") or (parsed.title and re.search(_SET_OFF, parsed.pattern)):
+            is_padded = parsed.number.startswith("0") and not parsed.title[:1].islower()
+            if is_id or is_padded or (parsed.title and re.search(_SET_OFF, parsed.pattern)):
                 return parsed
             return TitleLine(heading)
         # The whole of a long prefix, or "Architecture Decision Record 007:".
