@@ -18,6 +18,7 @@ _STDERR = 2
 
 
 def main() -> int:
+    """The process ends in here, unless its output cannot be flushed."""
     for number in _ENDING_SIGNALS:
         # A signal that our caller ignores, as `nohup` does, stays ignored.
         if _signal.getsignal(number) != _signal.SIG_IGN:
@@ -27,16 +28,20 @@ def main() -> int:
         os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "sessionloop", *sys.argv[1:]])
     if sys.platform == "win32":
         _use_utf8_in_pipes()
-    # Most of a run is imports. Collecting garbage during them and again at exit frees nothing, and takes a tenth
-    # of the time. The threshold puts off the first, and the freeze skips the second.
+    # Most of a run is imports, during which collecting garbage frees nothing.
     gc.set_threshold(100_000)
+    if _is_agent_hook(sys.argv[1:]):
+        _end_if_idle(sys.argv[1:])
+        code = _answer_once(sys.argv[1:])
+    else:
+        code = run(sys.argv[1:])
     try:
-        if _is_agent_hook(sys.argv[1:]):
-            _end_if_idle(sys.argv[1:])
-            return _answer_once(sys.argv[1:])
-        return run(sys.argv[1:])
-    finally:
-        gc.freeze()
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+    except (OSError, ValueError):
+        return code
+    # Python's own exit would take apart every module, and nothing of ours waits for that.
+    os._exit(code)
 
 
 def run(args: list[str]) -> int:
@@ -81,7 +86,6 @@ def _is_agent_hook(args: list[str]) -> bool:
 
 
 def _end_if_idle(args: list[str]) -> None:
-    """Even Python's own clean-up at exit would be a tenth of such a run."""
     match args:
         case ["hook", host, "prompt" | "shell" as event] if sys.stdin and not sys.stdin.isatty():
             from sessionloop.frontends.triggers.idle import is_idle

@@ -60,7 +60,12 @@ bootstrap._find_and_load = load_timed
 
 from sessionloop.__main__ import main  # noqa: E402
 
-code = main()
-settle()
-os.write(2, b"\n" + repr(milliseconds).replace("'", '"').encode())
-sys.exit(code)
+
+def report(code, end=os._exit):
+    settle()
+    os.write(2, b"\n" + repr(milliseconds).replace("'", '"').encode())
+    end(code)
+
+
+os._exit = report
+main()

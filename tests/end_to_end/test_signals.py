@@ -51,7 +51,7 @@ cleanup_block = cleanup.on_signal(is_handled.set)
 cleanup_block.__enter__()
 """
 IN_A_WRITE = "os.fsync = lambda descriptor: signal.raise_signal(signal.SIGINT)"
-AT_EXIT = "import atexit; atexit.register(signal.raise_signal, signal.SIGINT)"
+AT_EXIT = "os._exit = lambda code, end=os._exit: (signal.raise_signal(signal.SIGINT), end(code))"
 
 
 @pytest.fixture

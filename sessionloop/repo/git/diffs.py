@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sessionloop.repo.git import ids, program, quoting, raw, refs
+from sessionloop.repo.git import ids, objects, program, quoting, raw, refs
 from sessionloop.repo.git.discover import Repo
 
 PATCH_FLAGS = ("-p", "-U0", "--no-renames", *program.DIFF_FLAGS)
@@ -28,7 +28,7 @@ class BlobChange(NamedTuple):
 
 def compare_commits(repo: Repo, old: str, new: str) -> dict[str, BlobChange]:
     """The paths that differ between two commits."""
-    output = program.run(repo, "diff-tree", "-r", *raw.FLAGS, old, new, "--")
+    output = objects.run_once(repo, (old, new), "diff-tree", "-r", *raw.FLAGS, old, new, "--")
     changes = {}
     for change in raw.parse_changes(output):
         old_blob = None
@@ -86,13 +86,6 @@ def has_removed_lines(repo: Repo, old: str, new: str, paths: Sequence[str]) -> b
     output = program.run(repo, "diff-tree", "-r", "-z", "--numstat", "--no-renames", old, new, *narrow_to(paths))
     # A row is the lines added, the lines removed and the path, with tabs between them.
     return any(row.split("\t")[1] != "0" for row in program.split_fields(output))
-
-
-def is_unchanged_for(repo: Repo, path: str, commits: int) -> bool:
-    """Whether HEAD has the file just as it was that many commits ago."""
-    answer = program.ask(repo, "rev-parse", f"HEAD:{path}", f"HEAD~{commits}:{path}")
-    blobs = program.split_lines(answer)
-    return len(blobs) == 2 and blobs[0] == blobs[1]
 
 
 def diff_lines(repo: Repo, old: str, new: str, paths: Sequence[str]) -> dict[str, set[bytes]]:

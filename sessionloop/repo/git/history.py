@@ -1,14 +1,13 @@
 """Refs, ancestry, commits and blobs: one small interface, served by pygit2 or by the git program."""
 
 import posixpath
-import re
 from collections.abc import Iterable
 from typing import Protocol
 
 from sessionloop.base.core.errors import Failure
 from sessionloop.repo.git import diffs, objects, program, refs
 from sessionloop.repo.git.discover import Repo
-from sessionloop.repo.git.ids import FULL_ID
+from sessionloop.repo.git.ids import is_full_id
 from sessionloop.repo.git.objects import TreeEntry
 from sessionloop.repo.git.snapshot import Commit
 
@@ -30,6 +29,9 @@ class History(Ancestry, Protocol):
 
     def list_commits(self, tip: str, since: str | None, most: int) -> list[Commit]:
         """The newest commits that `tip` has and `since` lacks."""
+
+    def read_time(self, commit: str) -> int:
+        """When it was committed."""
 
     def find_root(self, tip: str) -> str:
         """The first commit, following first parents."""
@@ -85,8 +87,8 @@ class ProgramHistory:
     def find_merge_base(self, first: str, second: str) -> str | None:
         pair = frozenset((first, second))
         # A fetch can bring a base where there was none.
-        if not self._merge_bases.get(pair) or not all(map(_is_full_id, pair)):
-            self._merge_bases[pair] = refs.find_merge_base(self._repo, first, [second])
+        if not self._merge_bases.get(pair) or not all(map(is_full_id, pair)):
+            self._merge_bases[pair] = self._ask_for_merge_base(first, second)
         return self._merge_bases[pair]
 
     def list_commits(self, tip: str, since: str | None, most: int) -> list[Commit]:
@@ -99,9 +101,14 @@ class ProgramHistory:
         return commits
 
     def count_commits(self, tip: str, since: str) -> int:
-        if tip in (since, self._merge_bases.get(frozenset((tip, since)))) and _is_full_id(since):
+        if tip in (since, self._merge_bases.get(frozenset((tip, since)))) and is_full_id(since):
             return 0
+        if (distance := self._count_straight_ahead(tip, since)) is not None:
+            return distance
         return int(program.run(self._repo, "rev-list", "--count", f"{since}..{tip}", "--"))
+
+    def read_time(self, commit: str) -> int:
+        return objects.read_time_and_parents(self._repo, commit)[0]
 
     def find_root(self, tip: str) -> str:
         output = program.run(self._repo, "rev-list", "--first-parent", "--max-parents=0", tip, "--")
@@ -137,6 +144,15 @@ class ProgramHistory:
             return None
         return found.content
 
+    def _ask_for_merge_base(self, first: str, second: str) -> str | None:
+        for tip, commit in ((first, second), (second, first)):
+            if self._count_straight_ahead(tip, commit) is not None:
+                return commit
+        return refs.find_merge_base(self._repo, first, [second])
+
+    def _count_straight_ahead(self, tip: str, commit: str) -> int | None:
+        return refs.count_straight_ahead(self._repo, tip, commit) if is_full_id(commit) else None
+
     def _read_tree(self, revision: str) -> dict[str, TreeEntry]:
         """Empty if this clone lacks it. Many commits share a tree, which is then parsed once."""
         if revision in self._trees:
@@ -146,10 +162,6 @@ class ProgramHistory:
             return {}
         if tree.id not in self._trees:
             self._trees[tree.id] = objects.parse_tree(tree.id, tree.content)
-        if _is_full_id(revision):
+        if is_full_id(revision):
             self._trees[revision] = self._trees[tree.id]
         return self._trees[tree.id]
-
-
-def _is_full_id(revision: str) -> bool:
-    return re.fullmatch(FULL_ID, revision) is not None

@@ -1,8 +1,14 @@
 """The ids of git's objects."""
 
+import re
+
 _SHA256_LENGTH = 64
 
 FULL_ID = "[0-9a-f]{40}|[0-9a-f]{64}"
+
+
+def is_full_id(revision: str) -> bool:
+    return re.fullmatch(FULL_ID, revision) is not None
 
 
 def parse_id(printed: str) -> str | None:

@@ -72,6 +72,9 @@ class LibraryHistory:
         ahead, _behind = self._library.ahead_behind(tip, since)
         return ahead
 
+    def read_time(self, commit: str) -> int:
+        return self.list_commits(commit, None, 1)[0].time
+
     def find_root(self, tip: str) -> str:
         walker = self._walk(tip, None)
         walker.simplify_first_parent()

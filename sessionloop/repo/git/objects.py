@@ -9,17 +9,19 @@ import stat
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from sessionloop.repo.git import program
 from sessionloop.repo.git.discover import Repo
-from sessionloop.repo.git.ids import FULL_ID
+from sessionloop.repo.git.ids import is_full_id
 
 if TYPE_CHECKING:
     from sessionloop.repo.git.libgit2 import LibraryHistory
 
 # A command can visit any number of worktrees and repos.
 MOST_READERS = 4
+_MOST_ANSWERS = 16
 
 
 class GitObject(NamedTuple):
@@ -58,7 +60,7 @@ class _Reader:
         self._library: LibraryHistory | None = None
 
     def read(self, name: str) -> GitObject | None:
-        is_id = re.fullmatch(FULL_ID, name)
+        is_id = is_full_id(name)
         if is_id and self._library and not self._library.has_object(name):
             return None
         try:
@@ -122,8 +124,29 @@ def read_object(repo: Repo, name: str) -> GitObject | None:
         return reader.read(name)
 
 
+def read_time_and_parents(repo: Repo, commit: str) -> tuple[int, list[str]]:
+    """What the commit itself says, which a shallow clone may hide. 0 and none if this clone lacks it."""
+    found = read_object(repo, commit)
+    header = found.content.partition(b"\n\n")[0].decode(errors="replace") if found else ""
+    time = re.search(r"(?m)^committer .*> (\d+) ", header)
+    return int(time[1]) if time else 0, re.findall(r"(?m)^parent (\w+)$", header)
+
+
+def run_once(repo: Repo, revisions: Sequence[str], *args: str) -> bytes:
+    """`program.run`, for a question about these revisions alone. What git says of ids is kept for a while."""
+    if all(map(is_full_id, revisions)):
+        return _run_kept(repo, *args)
+    return program.run(repo, *args)
+
+
+@lru_cache(_MOST_ANSWERS)
+def _run_kept(repo: Repo, *args: str) -> bytes:
+    return program.run(repo, *args)
+
+
 def close_readers() -> None:
-    """End the waiting gits, unless another thread is asking one. A later question starts another."""
+    """End the waiting gits, unless another thread is asking one, and forget what was said. A fetch calls for it."""
+    _run_kept.cache_clear()
     if _lock.acquire(blocking=False):
         try:
             while _readers:

@@ -14,7 +14,7 @@ from sessionloop.repo.git.discover import Repo
 
 # More would make the command line too long.
 _MOST_MERGE_BASE_TIPS = 500
-_LONGEST_WALK = 2000
+_LONGEST_WALK = 10
 # A line of `git config --get-regexp` that gives a remote's `url` or `pushurl`.
 _REMOTE_URL = r"(?m)^remote\.(.+)\.\w*url (.*)"
 
@@ -27,17 +27,9 @@ def resolve_commit(repo: Repo, revision: str) -> str | None:
     return found.id
 
 
-def begin_resolving_commits(repo: Repo, revisions: Sequence[str]) -> Callable[[], dict[str, str]]:
-    """`resolve_commit` for all the ids of a push in one process. Those that this clone lacks are left out."""
-    child = program.start(repo, ["cat-file", "--batch-check=%(objectname)"], has_input=True)
-
-    def wait() -> dict[str, str]:
-        questions = "".join(f"{revision}^{{commit}}\n" for revision in revisions)
-        answers = program.finish(child, questions.encode()).decode().split("\n")
-        # An answer is a bare id, or else words such as "NAME missing".
-        return {revision: answer for revision, answer in zip(revisions, answers, strict=False) if " " not in answer}
-
-    return wait
+def resolve_commits(repo: Repo, revisions: Iterable[str]) -> dict[str, str]:
+    """Those that this clone lacks are left out."""
+    return {revision: commit for revision in revisions if (commit := resolve_commit(repo, revision))}
 
 
 def begin_listing_tips(repo: Repo, prefixes: Iterable[str]) -> Callable[[], dict[str, str]]:
@@ -78,23 +70,17 @@ def find_merge_base(repo: Repo, commit: str, others: Sequence[str]) -> str | Non
     return program.ask(repo, "merge-base", commit, *distinct[:_MOST_MERGE_BASE_TIPS])
 
 
-def is_plainly_ahead(repo: Repo, tip: str, commit: str) -> bool:
-    """Whether a short walk from `tip` meets `commit`. It starts no git of its own, and a no proves nothing."""
-    since, _parents = _read_time_and_parents(repo, commit)
-    waiting, seen = [tip], {tip}
-    while waiting and commit not in seen and len(seen) < _LONGEST_WALK:
-        time, parents = _read_time_and_parents(repo, waiting.pop(0))
-        if time >= since or commit in parents:
-            waiting += [parent for parent in parents if parent not in seen]
-            seen.update(parents)
-    return commit in seen
-
-
-def _read_time_and_parents(repo: Repo, commit: str) -> tuple[int, list[str]]:
-    found = objects.read_object(repo, commit)
-    header = found.content.partition(b"\n\n")[0].decode(errors="replace") if found else ""
-    time = re.search(r"(?m)^committer .*> (\d+) ", header)
-    return int(time[1]) if time else 0, re.findall(r"(?m)^parent (\w+)$", header)
+def count_straight_ahead(repo: Repo, tip: str, commit: str) -> int | None:
+    """How far `tip` is from `commit`, if a few steps with no merge lead there. That takes no git of its own."""
+    since, _parents = objects.read_time_and_parents(repo, commit)
+    for distance in range(_LONGEST_WALK if since else 0):
+        if tip == commit:
+            return distance
+        time, parents = objects.read_time_and_parents(repo, tip)
+        if time < since or len(parents) != 1:
+            break
+        [tip] = parents
+    return None
 
 
 def is_on_a_ref(repo: Repo, commit: str) -> bool:

@@ -41,7 +41,7 @@ def open_true_history(repo: Repo) -> Iterator[TrueHistory]:
         yield TrueHistory(repo)
         return
     parents = _read_parents_of_boundary(repo)
-    present = refs.begin_resolving_commits(repo, [parent for ids in parents.values() for parent in ids])()
+    present = refs.resolve_commits(repo, [parent for ids in parents.values() for parent in ids])
     cuts = frozenset(commit for commit, ids in parents.items() if not present.keys() >= set(ids))
     if not has_grafts and cuts == parents.keys():
         yield TrueHistory(repo, cuts)
@@ -72,13 +72,8 @@ def _read_parents_of_boundary(repo: Repo) -> dict[str, list[str]]:
     """The parents that each commit in `shallow` names itself. The first commit of all can stand there too."""
     if not repo.is_shallow:
         return {}
-    parents = {}
-    for commit in (repo.common_dir / "shallow").read_text(encoding="ascii", errors="replace").split():
-        found = objects.read_object(repo, commit)
-        header = found.content.partition(b"\n\n")[0].decode(errors="replace") if found else ""
-        if ids := re.findall(r"(?m)^parent (\w+)$", header):
-            parents[commit] = ids
-    return parents
+    boundary = (repo.common_dir / "shallow").read_text(encoding="ascii", errors="replace").split()
+    return {commit: ids for commit in boundary if (ids := objects.read_time_and_parents(repo, commit)[1])}
 
 
 def _borrow_objects(repo: Repo, folder: Path, cuts: frozenset[str]) -> Repo:

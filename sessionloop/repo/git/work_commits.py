@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sessionloop.repo.git import program, raw, refs
+from sessionloop.repo.git import objects, program, raw, refs
 from sessionloop.repo.git.discover import Repo
 from sessionloop.repo.git.snapshot import Commit
 
@@ -12,8 +12,9 @@ def list_commits_to(
 ) -> list[Commit]:
     """Newest first. A merge brings no change of its own, and is left out."""
     log = ["log", "-z", "--no-merges", "--full-history", f"--max-count={most}", "--format=%H%n%an%n%ct%n%s"]
+    output = objects.run_once(repo, (since or tip, tip), *log, refs.format_range(since, tip), "--", *pathspecs)
     commits = []
-    for record in program.split_fields(program.run(repo, *log, refs.format_range(since, tip), "--", *pathspecs)):
+    for record in program.split_fields(output):
         id, author, time, subject = record.split("\n", 3)
         commits.append(Commit(id, subject, author, int(time)))
     return commits

@@ -114,5 +114,5 @@ def _list_paths(project: Project, line: LineOfWork) -> set[str]:
 def _is_idle(project: Project, line: LineOfWork, mine: LineOfWork) -> bool:
     if line.place.worktree or not mine.tips:
         return False
-    theirs, ours = (project.history.list_commits(side.tips[0], None, 1)[0].time for side in (line, mine))
+    theirs, ours = (project.history.read_time(side.tips[0]) for side in (line, mine))
     return theirs < ours - _IDLE_SECONDS

@@ -120,7 +120,7 @@ def _list_stashes(project: Project, state: RecordedState) -> Iterator[_Stash]:
             blobs = diffs.list_changed(project.repo, base, commit)
             if untracked := history.resolve(f"{commit}^3"):
                 blobs |= diffs.list_changed(project.repo, diffs.empty_tree_id(commit), untracked)
-            yield _Stash(name, history.list_commits(commit, None, 1)[0].time, blobs)
+            yield _Stash(name, history.read_time(commit), blobs)
 
 
 def _holds(project: Project, stash: _Stash, state: RecordedState, paths: list[str], needs_notes: bool) -> bool:

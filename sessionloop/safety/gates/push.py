@@ -20,11 +20,10 @@ def check_push(project: Project, remote: str, requested: Sequence[RefUpdate]) ->
     scan = None
     if not project.repo.is_bare:
         scan = WorktreeScan(project)
-    wait_for_commits = refs.begin_resolving_commits(project.repo, _list_ids(requested))
     wait_for_remote_tips = refs.begin_listing_remote_tips(project.repo, remote)
     # The config is read while those run.
     config = project.config
-    updates = _resolve_updates(requested, wait_for_commits())
+    updates = _resolve_updates(requested, refs.resolve_commits(project.repo, _list_ids(requested)))
     remote_tips = [update.old for update in updates if update.old]
     remote_tips += wait_for_remote_tips().values()
 

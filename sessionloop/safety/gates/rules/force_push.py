@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sessionloop.base.core import text
 from sessionloop.base.core.advice import show_command
 from sessionloop.base.core.errors import Failure
-from sessionloop.repo.git import refs
+from sessionloop.repo.git import history, refs
 from sessionloop.repo.project.check_config import Severity
 from sessionloop.repo.project.project import Project
 from sessionloop.safety.gates.finding import Finding
@@ -28,7 +28,7 @@ def check_push(project: Project, push: Push) -> Iterator[Finding]:
         branch = update.ref.removeprefix("refs/heads/")
         if update.old is None:
             yield _describe_doubt(branch, f"this clone lacks {old[:7]}, where the remote has it")
-        elif not refs.is_plainly_ahead(project.repo, update.new, update.old):
+        elif not history.contains(project.history, update.new, update.old):
             try:
                 yield from _check_rewrite(project, push, branch, update.old, update.new)
             except Failure as failure:

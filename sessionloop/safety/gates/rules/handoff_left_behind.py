@@ -21,8 +21,6 @@ ORDER = 110
 
 
 def check_push(project: Project, push: Push) -> Iterator[Finding]:
-    from sessionloop.repo.git.diffs import is_unchanged_for
-
     snapshot = push.snapshot
     if snapshot is None or not any(update.new == snapshot.head for update in push.updates):
         return
@@ -32,9 +30,14 @@ def check_push(project: Project, push: Push) -> Iterator[Finding]:
     if any(change.path == path for change in snapshot.changes):
         fix = "run `sessionloop wrap --commit`"
         yield Finding("uncommitted-handoff", "is not committed, so it stays behind", fix, path)
-    elif is_unchanged_for(project.repo, path, _STALE_COMMITS):
+    elif _is_stale(project, path):
         fix = "run `sessionloop wrap`"
         yield Finding("stale-handoff", f"is {_STALE_COMMITS} or more commits behind", fix, path)
+
+
+def _is_stale(project: Project, path: str) -> bool:
+    now, then = (project.history.list_blobs(commit, path) for commit in ("HEAD", f"HEAD~{_STALE_COMMITS}"))
+    return bool(now) and now == then
 
 
 def _locate_handoff(project: Project) -> str | None:
