@@ -1,21 +1,24 @@
 """What was parsed from a file, kept in the user's cache folder. Nothing that is wrong there changes an answer.
 
-Values count only for the same content and the same source of the `parsers`, which are folders of ours.
+Values count only for the same content and the same source of ours. A command that reads every branch keeps its many
+small results in one slot, a pool. A result is found by its content, so it is right in any pool, and for any thread.
 """
 
 import hashlib
 import json
 import os
 import sys
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from sessionloop import __version__
 from sessionloop.base.core import assets, files, user_dirs
 from sessionloop.base.core.errors import Failure
 
+T = TypeVar("T")
 _LARGEST_SLOT = 4 * files.RECORD_LIMIT
 # Three digits give 4,096 shared slots. A content takes the place of any other with the same digits.
 _SHARED_DIGITS = 3
@@ -28,8 +31,8 @@ class CacheSlot:
     Either way the cache does not grow as files change.
     """
 
-    def __init__(self, kind: str, content: bytes, parsers: tuple[str, ...], source: Path | None = None) -> None:
-        self._key = hashlib.sha256(os.fsencode(f"{kind}\0{source}\0{_describe_code(parsers)}\0"))
+    def __init__(self, kind: str, content: bytes, source: Path | None = None) -> None:
+        self._key = hashlib.sha256(os.fsencode(f"{kind}\0{source}\0{_describe_code()}\0"))
         self._key.update(content)
         name = self._key.hexdigest()[:_SHARED_DIGITS]
         if source:
@@ -61,6 +64,55 @@ class CacheSlot:
         return seal.hexdigest().encode() + b" " + self._source
 
 
+# For each open pool: what it held, and what has been used.
+_pools: dict[int, tuple[dict[str, Any], dict[str, Any]]] = {}
+
+
+@contextmanager
+def pooling(job: str, source: Path) -> Iterator[None]:
+    """In this block, `recall` knows what the same job used last time. What it does not use again is dropped."""
+    slot = CacheSlot(f"pool of {job}", b"", source)
+    old, used = _pools[id(slot)] = slot.load() or {}, {}
+    try:
+        yield
+    finally:
+        del _pools[id(slot)]
+    if used.keys() != old.keys():
+        slot.save(used.copy())
+
+
+def recall(
+    kind: str,
+    content: bytes,
+    work_out: Callable[[], T],
+    pack: Callable[[T], Any],
+    unpack: Callable[[Any], T],
+    *,
+    only_pooled: bool = False,
+) -> T:
+    """What `work_out` gives, which must follow from `content` alone. Outside a pool it gets a slot of its own.
+
+    `pack` makes JSON values of it, or None of one that must not be kept, such as one with a secret.
+    """
+    pools = list(_pools.values())
+    if only_pooled and not pools:
+        return work_out()
+    old, used = pools[-1] if pools else ({}, {})
+    key = f"{kind} {hashlib.blake2b(content, digest_size=16).hexdigest()}"
+    packed = used.get(key, old.get(key))
+    if packed is None and not only_pooled:
+        packed = CacheSlot(key, b"").load()
+    if packed is not None:
+        used[key] = packed
+        return unpack(packed)
+    result = work_out()
+    if (packed := pack(result)) is not None:
+        used[key] = packed
+        if not pools:
+            CacheSlot(key, b"").save(packed)
+    return result
+
+
 def forget_missing_sources() -> None:
     """Remove the slots whose source is gone, as those of a removed worktree are."""
     folder = user_dirs.cache_folder()
@@ -80,11 +132,12 @@ def _read_source(path: Path) -> str:
 
 
 @cache
-def _describe_code(packages: tuple[str, ...]) -> str:
-    """An install from git keeps its version number from one commit to the next, so the files' times count too."""
-    stamps = [__version__, sys.version]
-    for package in packages:
-        for folder, inner, names in os.walk(assets.PACKAGE / package):
-            inner[:] = [name for name in inner if name != "__pycache__"]
-            stamps += [f"{name} {os.stat(os.path.join(folder, name)).st_mtime_ns}" for name in names]
-    return "\n".join(sorted(stamps))
+def _describe_code() -> str:
+    """An install from git keeps its version from one commit to the next, but it writes every file anew."""
+    paths = [__file__]
+    if not assets.is_installed():
+        walk = os.walk(assets.PACKAGE)
+        paths = [os.path.join(folder, name) for folder, _, names in walk for name in names if name.endswith(".py")]
+    facts = ((path, os.stat(path)) for path in sorted(paths))
+    stamps = "\n".join(f"{path} {stat.st_mtime_ns} {stat.st_ctime_ns}" for path, stat in facts)
+    return hashlib.sha256(os.fsencode(f"{__version__} {sys.version}\n{stamps}")).hexdigest()

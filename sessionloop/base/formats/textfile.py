@@ -103,9 +103,9 @@ class TextFile:
         return io.StringIO(self._saved_text, newline="").readlines()
 
     def _load(self, data: bytes) -> None:
-        from sessionloop.base.core.pool import recall
+        from sessionloop.base.core.cache import recall
 
-        self._encoding, has_mark = recall("encoding", data, lambda: _look_up_encoding(data), list, tuple)
+        self._encoding, has_mark = recall("encoding", data, lambda: _find_encoding(data), list, tuple)
         if has_mark:
             self._byte_order_mark = "\ufeff".encode(self._encoding)
         self._saved_text = data.removeprefix(self._byte_order_mark).decode(self._encoding)
@@ -149,16 +149,6 @@ class TextFile:
         if is_character and not chr(code).encode(self._encoding, "ignore"):
             return chr(code)
         return reference[0]
-
-
-def _look_up_encoding(data: bytes) -> tuple[str, bool]:
-    from sessionloop.base.core.cache import CacheSlot
-
-    slot = CacheSlot("encoding", data, ("base/formats",))
-    if not (found := slot.load()):
-        found = _find_encoding(data)
-        slot.save(found)
-    return found[0], found[1]
 
 
 def _find_encoding(data: bytes) -> tuple[str, bool]:

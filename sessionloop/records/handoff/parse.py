@@ -4,9 +4,10 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from sessionloop.base.core import pool, text
+from sessionloop.base.core import text
+from sessionloop.base.core.cache import recall
 from sessionloop.base.core.errors import BadInput, Failure
-from sessionloop.base.formats import markdown, schema
+from sessionloop.base.formats import markdown, schema, yaml
 from sessionloop.base.formats.textfile import TextFile
 from sessionloop.base.legacy import baselines, escapes
 from sessionloop.base.secrets.scan import redact
@@ -14,14 +15,13 @@ from sessionloop.records.handoff.model import Handoff, HandoffFile, Problem, Rec
 from sessionloop.records.handoff.own_files import HANDOFF_NAME
 from sessionloop.records.handoff.prose import parse_prose, split_prose
 from sessionloop.records.handoff.syntax import FORMAT_VERSION, MARK, Title
-from sessionloop.repo.project.cached_yaml import load_yaml
 
 # Group 1 is our side and group 2 is theirs. The base, where git shows one, stands between them.
 _CONFLICT = r"(?ms)^<{7} [^\n]*\n(.*?)(?:^\|{7}.*?)?^={7}\n(.*?)^>{7} [^\n]*\n"
 
 
 def parse_handoff(file: TextFile, path: str = HANDOFF_NAME) -> HandoffFile:
-    return pool.recall(
+    return recall(
         "handoff",
         file.text.encode(errors="surrogatepass"),
         lambda: _parse_file(file, path),
@@ -126,7 +126,7 @@ def _parse_state(block: str, path: str) -> tuple[RecordedState, str, tuple[str, 
             f"{path} is in format {version[1]}, and this sessionloop reads up to {FORMAT_VERSION}",
             "upgrade sessionloop",
         )
-    values = baselines.upgrade_state(load_yaml(block, "state"))
+    values = baselines.upgrade_state(yaml.load(block, "state"))
     state = schema.from_data(RecordedState, values, "state", strict=False)
     for commit in (
         state.head,

@@ -96,7 +96,7 @@ def _read_part(project: Project, path: str) -> LedgerContent:
 
 def _find_slot(project: Project, path: str, contents: dict[str, bytes]) -> CacheSlot:
     pieces = (b"%s\0%d\0%s" % (os.fsencode(name), len(data), data) for name, data in contents.items())
-    return CacheSlot("ledger", b"".join(pieces), discovery.PARSERS, source=project.root / path)
+    return CacheSlot("ledger", b"".join(pieces), source=project.root / path)
 
 
 def _parse_and_keep(project: Project, path: str, contents: dict[str, bytes], slot: CacheSlot) -> Ledger:

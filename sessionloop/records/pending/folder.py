@@ -3,7 +3,8 @@
 import os
 from datetime import UTC, timedelta
 
-from sessionloop.base.core import assets, clock, files, pool
+from sessionloop.base.core import assets, clock, files
+from sessionloop.base.core.cache import recall
 from sessionloop.base.formats.textfile import TextFile
 from sessionloop.base.secrets.scan import redact
 from sessionloop.records.journal.file import list_entry_ids
@@ -84,7 +85,7 @@ def read_file(project: Project, name: PendingName) -> Document:
 
 
 def decode_file(data: bytes) -> Document:
-    return pool.recall(
+    return recall(
         "pending",
         data,
         lambda: parse_document(redact(TextFile(data).text)),

@@ -10,7 +10,7 @@ from pathlib import Path
 import pygit2
 from pygit2.enums import FileMode, FileStatus, RepositoryOpenFlag, SortMode
 
-from sessionloop.base.core import pool
+from sessionloop.base.core.cache import recall
 from sessionloop.base.core.errors import Failure
 from sessionloop.repo.git.discover import Repo
 from sessionloop.repo.git.snapshot import Change, Commit
@@ -99,12 +99,13 @@ class LibraryHistory:
             if path == ".":
                 return {str(entry.name): str(entry.id) for entry in tree if entry.type_str == "blob"}
             # Each folder on the way may be at the end of a long chain of deltas. Only a file's id is kept.
-            return pool.recall(
+            return recall(
                 "blob",
                 tree.id.raw + path.encode(errors="surrogatepass"),
                 lambda: _list_blobs_at(tree[path], path),
                 lambda blobs: blobs.get(path),
                 lambda id: {path: id},
+                only_pooled=True,
             )
         except _ABSENT:
             return {}
@@ -112,8 +113,13 @@ class LibraryHistory:
     def list_changes(self, old: str, new: str) -> dict[str, str | None]:
         try:
             before, after = (self._library[commit].peel(pygit2.Tree).id.raw for commit in (old, new))
-            return pool.recall(
-                "changes", before + after, lambda: dict(self._compare_trees(before, after, "")), _pack_changes, dict
+            return recall(
+                "changes",
+                before + after,
+                lambda: dict(self._compare_trees(before, after, "")),
+                _pack_changes,
+                dict,
+                only_pooled=True,
             )
         except _ABSENT as error:
             raise Failure(f"this clone lacks part of commit {new[:7]}", "fetch it") from error

@@ -1,24 +1,22 @@
-"""The YAML that nearly every command reads, through the cache. That spares them the import of PyYAML."""
+"""The config's YAML, through the cache. That spares most commands the import of PyYAML."""
 
 from typing import Any
 
-from sessionloop.base.core.cache import CacheSlot
+from sessionloop.base.core.cache import recall
 from sessionloop.base.formats import yaml
+from sessionloop.base.secrets.scan import redact
 
 
 def load_yaml(text: str, source: str) -> Any:
     """What `yaml.load` gives. A text with a secret in it is parsed each time, since no secret is written."""
-    slot = CacheSlot("yaml", text.encode(errors="backslashreplace"), ("base/formats", "base/secrets"))
-    if (kept := slot.load()) is not None:
-        return _unpack(kept[0])
-    from sessionloop.base.secrets.scan import redact
 
-    document = yaml.load(text, source)
-    # Escapes and folded lines can hide a secret in the text, so the values are searched too.
-    searched = f"{text}\n{document}"
-    if redact(searched) == searched:
-        slot.save([_pack(document)])
-    return document
+    def pack(document: Any) -> Any:
+        # Escapes and folded lines can hide a secret in the text, so the values are searched too.
+        searched = f"{text}\n{document}"
+        return [_pack(document)] if redact(searched) == searched else None
+
+    content = text.encode(errors="backslashreplace")
+    return recall("yaml", content, lambda: yaml.load(text, source), pack, lambda kept: _unpack(kept[0]))
 
 
 def _pack(value: Any) -> Any:

@@ -10,9 +10,6 @@ from sessionloop.base.core.stamps import has_changed_since
 from sessionloop.repo.git.snapshot import Change
 from sessionloop.repo.project.project import Project
 
-# The code that finds secrets. What it has said counts no longer once it changes.
-_SCANNERS = ("base/secrets", "safety/gates/content")
-
 
 def stamp_change(project: Project, change: Change) -> str:
     """It differs after any write to the file, or change of its place in git. Empty if it is too soon to tell."""
@@ -32,7 +29,7 @@ class FileMemo:
     """Values by stamp, for one worktree. They count only under the same `settings`. Saving drops the unused."""
 
     def __init__(self, project: Project, kind: str, settings: str = "") -> None:
-        self._slot = CacheSlot(kind, settings.encode(errors="backslashreplace"), _SCANNERS, project.root)
+        self._slot = CacheSlot(kind, settings.encode(errors="backslashreplace"), project.root)
         self._is_dry_run = project.writer.dry_run
         self._old: dict[str, Any] = self._slot.load() or {}
         self._used: dict[str, Any] = {}

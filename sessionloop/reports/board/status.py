@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from sessionloop.base.core.cache import pooling
 from sessionloop.base.core.errors import Failure
-from sessionloop.base.core.pool import pooling
 from sessionloop.records.handoff.author import fill_in_author
 from sessionloop.records.handoff.model import Handoff
 from sessionloop.repo.git.graph import BranchGraph

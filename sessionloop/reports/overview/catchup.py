@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
 from sessionloop.base.core import clock, text
+from sessionloop.base.core.cache import pooling
 from sessionloop.base.core.errors import Failure
-from sessionloop.base.core.pool import pooling
 from sessionloop.records.backups.last_stop import read_handoff_behind_operation
 from sessionloop.records.handoff.author import fill_in_author
 from sessionloop.records.handoff.model import Handoff

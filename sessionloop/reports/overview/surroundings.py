@@ -4,8 +4,8 @@ import os
 from contextlib import nullcontext, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
+from sessionloop.base.core.cache import pooling
 from sessionloop.base.core.errors import Failure
-from sessionloop.base.core.pool import pooling
 from sessionloop.records.handoff.author import fill_in_author
 from sessionloop.records.handoff.file import read_handoff
 from sessionloop.records.handoff.model import Handoff, HandoffFile

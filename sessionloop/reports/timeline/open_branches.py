@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from sessionloop.base.core.pool import pooling
+from sessionloop.base.core.cache import pooling
 from sessionloop.records.handoff.own_files import is_own_file
 from sessionloop.records.journal.file import JournalEntry, locate_journal
 from sessionloop.records.ledger.decision import Decision

@@ -15,7 +15,6 @@ from sessionloop.safety.gates.policy import apply_config
 MOST_COMMITS = 1000
 _MOST_REMEMBERED = 5 * MOST_COMMITS
 _FIRST_SEEN = "first-stop.json"
-_SCANNERS = ("base/secrets", "safety/gates/content")
 
 
 def find_unpushed_secrets(project: Project, head: str, *, is_stop: bool) -> list[Finding]:
@@ -61,9 +60,7 @@ def _search(project: Project, commits: list[str]) -> list[Finding]:
     """Each finding once, in the commit that first brought it in."""
     if not commits:
         return []
-    slot = CacheSlot(
-        "secrets by commit", repr(project.config.allow.paths).encode(), _SCANNERS, project.repo.common_dir
-    )
+    slot = CacheSlot("secrets by commit", repr(project.config.allow.paths).encode(), project.repo.common_dir)
     found: dict[str, list[dict[str, Any]]] = slot.load() or {}
     if unread := [commit for commit in commits if commit not in found]:
         found |= {commit: [] for commit in unread}

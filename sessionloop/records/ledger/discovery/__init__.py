@@ -9,8 +9,8 @@ from contextlib import nullcontext
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from sessionloop.base.core.cache import CacheSlot, pooling
 from sessionloop.base.core.errors import Failure
-from sessionloop.base.core.pool import pooling
 from sessionloop.base.formats.textfile import TextFile
 from sessionloop.records.ledger import record_names, scopes
 from sessionloop.records.ledger.discovery import packages
@@ -22,8 +22,6 @@ if TYPE_CHECKING:
     from sessionloop.records.ledger.protocol import Ledger
 
 DEFAULT = "DECISIONS.md"
-# The code that reads a ledger. What the cache has kept of one counts no longer once that changes.
-PARSERS = ("records/ledger", "base/formats", "base/secrets", "base/core")
 # Files with these names often hold something else, such as database migrations.
 _DOUBTFUL_PLACES = ("MIGRATION_LEDGER.md", "PROJECT_LOG.md")
 # The folder that an ADR tool's settings name is tried between these two groups.
@@ -213,10 +211,8 @@ def has_unscoped_check(project: Project, content: str) -> bool:
     """Whether a check is due for any file at all. The raw text cannot tell, so the answer for it is kept."""
     if not guess_checks(content):
         return False
-    from sessionloop.base.core.cache import CacheSlot
-
     source = project.root if project.base is project else None
-    slot = CacheSlot("unscoped check", content.encode(errors="replace"), PARSERS, source)
+    slot = CacheSlot("unscoped check", content.encode(errors="replace"), source)
     answer = slot.load()
     if answer is None:
         from sessionloop.records.ledger.query import read_decisions
