@@ -68,7 +68,8 @@ KEYS = {
     "after": ("`drift -- COMMAND`", "Like `drift`: the checks that failed or had changed after the command."),
     "deploys": (
         "`status`",
-        "What is live: `{target, commit, author, time, command, dirty, outcome}`. `target` may be null.",
+        "What is or may be live: `{target, commit, author, time, command, dirty, outcome, confirmed}`. "
+        "`target` may be null. `confirmed` says that it was seen to go out.",
     ),
     "ran": ("`drift -- COMMAND`", "Whether the command ran. Its stdout goes to stderr."),
     "handoff, time, author, stale, task, summary": (

@@ -18,7 +18,7 @@ from sessionloop.frontends.views.page_images import Images
 from sessionloop.frontends.views.page_links import Links, Spot
 from sessionloop.frontends.views.page_prose import ProseRenderer, prepare_source
 from sessionloop.frontends.views.reply import Reply, describe_writes
-from sessionloop.frontends.views.status import list_live_remarks
+from sessionloop.frontends.views.status import group_live, list_live_remarks
 from sessionloop.repo.git import quoting
 from sessionloop.repo.project.project import Project
 from sessionloop.reports.timeline.page import PageContent
@@ -51,6 +51,7 @@ def render_page(project: Project, content: PageContent) -> str:
         path=quoting.quote,
         counted=text.count,
         listed=text.join_first,
+        group_live=group_live,
         remarks=list_live_remarks,
         # Half a secret would no longer be known for one.
         short=lambda value, width: text.shorten(scrub(value), width),

@@ -1,5 +1,6 @@
 """The board of `status`, for one repo and for all."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from sessionloop.base.core import clock, text
@@ -35,7 +36,7 @@ def render_board(project: Project, board: Board) -> Reply:
         rows or "No branch has a handoff of its own, and no worktree has uncommitted work.",
         render_section("Changed in more than one place", overlaps, _MOST_OVERLAPS, "--json lists them"),
         render_waiting(board.sent),
-        render_section("Live", map(_describe_live, board.live)),
+        *(render_section(title, map(_describe_live, deploys)) for title, deploys in group_live(board.live).items()),
     )
     data = {"branches": list(map(row_to_json, board.rows)), "overlaps": list(map(overlap_to_json, board.overlaps))}
     return Reply(
@@ -56,8 +57,16 @@ def render_all_repos(result: "AllRepos") -> Reply:
     return Reply(message, {"repos": repos, "missing": result.missing})
 
 
+def group_live(deploys: Sequence["Deploy"]) -> dict[str, list["Deploy"]]:
+    """By heading. Only what was seen to go out is called live."""
+    return {
+        "Live": [deploy for deploy in deploys if deploy.is_confirmed],
+        "Not known to be live": [deploy for deploy in deploys if not deploy.is_confirmed],
+    }
+
+
 def list_live_remarks(deploy: "Deploy") -> list[str]:
-    remarks = [deploy.outcome] * (deploy.exit is None) + ["with uncommitted changes"] * deploy.dirty
+    remarks = [deploy.outcome] * (not deploy.is_confirmed) + ["with uncommitted changes"] * deploy.dirty
     return remarks + ["overridden"] * bool(deploy.override)
 
 
@@ -69,7 +78,8 @@ def _describe_live(deploy: "Deploy") -> str:
 
 def _live_to_json(deploy: "Deploy") -> dict[str, object]:
     keys = ("commit", "author", "time", "command", "dirty", "outcome")
-    return {"target": deploy.target or None, **{key: getattr(deploy, key) for key in keys}}
+    facts = {key: getattr(deploy, key) for key in keys}
+    return {"target": deploy.target or None, **facts, "confirmed": deploy.is_confirmed}
 
 
 def _locate(project: Project, row: BoardRow) -> str:

@@ -10,7 +10,7 @@ from itertools import groupby, islice
 
 from sessionloop.base.core import clock, files
 from sessionloop.base.core.errors import BadInput, WriteFailed
-from sessionloop.records.deploys import model, sealed
+from sessionloop.records.deploys import model, pushes, sealed
 from sessionloop.records.deploys.model import ID_END, Answers, Deploy, DeployState, Record, Waiver, spell_place
 from sessionloop.records.deploys.sealed import SealedFile
 from sessionloop.repo.checks.baseline import Baseline
@@ -73,14 +73,26 @@ def list_deploys(
 
 
 def find_live(project: Project, target: str, command: str = "") -> Deploy | None:
-    """The last deploy that did not fail, to a target or, where there is none, by a command."""
-    place = spell_place("deploy", target, command)
-    deploys = (deploy for most in (_LATEST, None) for deploy in list_deploys(project, place, most))
-    return next((deploy for deploy in deploys if not deploy.exit), None)
+    """The last deploy not known to have come to nothing, to a target or, where there is none, by a command."""
+    for deploy in _list_unfailed(project, target, command):
+        if deploy.state is DeployState.ALLOWED and pushes.is_on_branch(project, deploy):
+            return deploy._replace(state=DeployState.PUSHED)
+        if not (pushes.has_left_no_trace(project, deploy) and _is_own(project, deploy)):
+            return deploy
+    return None
+
+
+def find_last_attempt(project: Project, target: str, command: str = "") -> Deploy | None:
+    """What is live, or else a later push that has not arrived."""
+    return next(_list_unfailed(project, target, command), None)
 
 
 def list_live(project: Project) -> list[Deploy]:
-    """Of each target, and of the commands that were used last."""
+    return list(filter(None, (find_live(project, *place) for place in list_places(project))))
+
+
+def list_places(project: Project) -> list[tuple[str, str]]:
+    """Each target, and the commands that were used last, as `find_live` takes them."""
     places: dict[tuple[bytes, object], bytes] = {}
     for line in _select(project, b'"kind":"deploy"'):
         if start := model.LINE_START.match(line):
@@ -88,7 +100,7 @@ def list_live(project: Project) -> list[Deploy]:
     named = [line for (_, command), line in places.items() if not command]
     unnamed = [line for (_, command), line in places.items() if command]
     last = [_decode(Deploy, line) for line in (*named, *unnamed[:_MOST_COMMANDS_SHOWN])]
-    return list(filter(None, (find_live(project, deploy.target, deploy.command) for deploy in last)))
+    return [(deploy.target, deploy.command) for deploy in last]
 
 
 def list_unended(project: Project, target: str) -> list[Deploy]:
@@ -129,6 +141,16 @@ def repair(project: Project) -> bool:
         open_copy(project).path.unlink(missing_ok=True)
         return True
     return False
+
+
+def _list_unfailed(project: Project, target: str, command: str) -> Iterator[Deploy]:
+    """Newest first. The latest come twice, since most callers need no others."""
+    place = spell_place("deploy", target, command)
+    return (deploy for most in (_LATEST, None) for deploy in list_deploys(project, place, most) if not deploy.exit)
+
+
+def _is_own(project: Project, deploy: Deploy) -> bool:
+    return any(open_own(project).find_newest(model.encode(deploy)[:ID_END]))
 
 
 def _select(project: Project, holding: bytes, most: int | None = None) -> list[bytes]:

@@ -28,11 +28,14 @@ class DeployState(StrEnum):
     ENDED = "ended"
     # The gate only let a push or an agent's command go on.
     ALLOWED = "allowed"
+    # Never stored: an allowed push, while git has the remote's branch at its commit.
+    PUSHED = "pushed"
 
 
 class Deploy(NamedTuple):
     """Each change to a deploy is another line with the same id. `ref` is set for a push.
 
+    `tracking` is the ref in which git notes that push if it arrives, and `before` is where that ref stood.
     `findings` are those that an `override` went past, and it is `closed` once someone has followed that up.
     """
 
@@ -49,13 +52,22 @@ class Deploy(NamedTuple):
     override: str = ""
     findings: tuple[str, ...] = ()
     closed: bool = False
+    tracking: str = ""
+    before: str = ""
 
     @property
     def place(self) -> str:
         return self.target or self.command
 
     @property
+    def is_confirmed(self) -> bool:
+        """Whether it was seen to go out."""
+        return self.exit == 0 or self.state is DeployState.PUSHED
+
+    @property
     def outcome(self) -> str:
+        if self.state is DeployState.PUSHED:
+            return "pushed"
         if self.state is DeployState.ALLOWED:
             return "outcome unknown"
         if self.exit is None:

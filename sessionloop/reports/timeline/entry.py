@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sessionloop.base.core import clock, text
 from sessionloop.base.formats import dates, escaping, markdown
-from sessionloop.records.deploys.model import Deploy
+from sessionloop.records.deploys.model import Deploy, DeployState
 from sessionloop.records.journal.file import JournalEntry
 from sessionloop.records.ledger.decision import Decision
 from sessionloop.records.memory.store import MemoryEntry
@@ -109,7 +109,8 @@ def describe_session(report: SessionReport) -> TimelineEntry:
 
 def describe_deploy(deploy: Deploy) -> TimelineEntry:
     place = f" to {deploy.target}" if deploy.target else ""
-    title = f"{deploy.author} deployed {deploy.commit[:7] or 'nothing'}{place}: {deploy.outcome}"
+    verb = "was cleared to deploy" if deploy.state is DeployState.ALLOWED else "deployed"
+    title = f"{deploy.author} {verb} {deploy.commit[:7] or 'nothing'}{place}: {deploy.outcome}"
     lines = [f"Command: {deploy.command}", *["The worktree had uncommitted changes."] * deploy.dirty]
     if deploy.override:
         title += f"; overridden: {text.shorten(deploy.override, 80)}"

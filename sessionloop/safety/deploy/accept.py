@@ -62,9 +62,9 @@ def _accept_live(project: Project, targets: list[str], reason: str) -> str:
 
 def _list_live(project: Project, target: str) -> Iterator[Live]:
     """By the log, and by the deploy branches as they were last fetched."""
-    yield from (
-        live.describe_live(deploy) for deploy in log.list_live(project) if deploy.target == target and deploy.commit
-    )
+    for place, command in log.list_places(project):
+        if place == target:
+            yield from map(live.describe_live, live.list_protected(project, target, command))
     patterns = project.config.targets[target].refs if target else project.config.deploy_refs
     for ref, tip in list_branch_tips(project).items():
         remote, branch = refs.split_branch_ref(ref)

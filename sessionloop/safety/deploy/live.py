@@ -61,10 +61,18 @@ def describe_unusable_log(failure: Failure) -> Drift:
 
 def list_running(project: Project, target: str) -> list[Deploy]:
     unended = log.list_unended(project, target) if target else []
-    now = clock.now().timestamp()
-    return [
-        deploy for deploy in unended if abs(now - clock.to_seconds(deploy.time)) < _LONGEST_DEPLOY.total_seconds()
-    ]
+    return list(filter(_may_be_under_way, unended))
+
+
+def list_protected(project: Project, target: str, command: str) -> list[Deploy]:
+    """The deploys that the next must not undo: what is live, and a push that may yet arrive."""
+    live, last = log.find_live(project, target, command), log.find_last_attempt(project, target, command)
+    is_awaited = last and _may_be_under_way(last) and not (live and live.commit == last.commit)
+    return [deploy for deploy in (live, last if is_awaited else None) if deploy and deploy.commit]
+
+
+def _may_be_under_way(deploy: Deploy) -> bool:
+    return abs(clock.now().timestamp() - clock.to_seconds(deploy.time)) < _LONGEST_DEPLOY.total_seconds()
 
 
 def judge_live(project: Project, target: str, live: Live, commit: str) -> Drift | None:
@@ -89,7 +97,8 @@ def judge_live(project: Project, target: str, live: Live, commit: str) -> Drift 
 
 def describe_live(deploy: Deploy) -> Live:
     age = clock.describe_age(clock.parse(deploy.time) or clock.now())
-    return Live(deploy.commit, f"which {deploy.author} deployed {age}")
+    verb = "deployed" if deploy.is_confirmed else "may have deployed"
+    return Live(deploy.commit, f"which {deploy.author} {verb} {age}")
 
 
 def judge_remote_has(project: Project, request: DeployRequest, commit: str | None) -> Iterator[Drift]:
@@ -124,13 +133,11 @@ def is_scratch(project: Project, target: str) -> bool:
 def _list_live(project: Project, request: DeployRequest) -> Iterator[Live]:
     """A branch on the remote knows what was last pushed to it, but not what a command has deployed since."""
     push = request.push
-    last = log.find_live(project, request.target, request.command)
+    deploys = list_protected(project, request.target, request.command)
     if push and push.old and push.ref.startswith("refs/heads/"):
         yield Live(push.old, f"which is on {push.ref.removeprefix('refs/heads/')}")
-        if last and (last.ref or last.commit == push.old):
-            return
-    if last and last.commit:
-        yield describe_live(last)
+        deploys = [deploy for deploy in deploys if not deploy.ref and deploy.commit != push.old]
+    yield from map(describe_live, deploys)
 
 
 def _find_work(project: Project, target: str, live: str, commit: str) -> Arrival:

@@ -5,7 +5,7 @@ import os
 from sessionloop.base.core import clock, text
 from sessionloop.base.core.errors import Failure
 from sessionloop.base.secrets.sanitize import sanitize_text
-from sessionloop.records.deploys import log, shared
+from sessionloop.records.deploys import log, pushes, shared
 from sessionloop.records.deploys.model import Answers, Deploy, DeployState
 from sessionloop.repo.checks.baseline import Baseline
 from sessionloop.repo.project.project import Project
@@ -80,6 +80,7 @@ def _record_start(project: Project, ruling: Ruling, state: DeployState) -> tuple
 def _describe_deploy(project: Project, ruling: Ruling, state: DeployState) -> Deploy:
     request = ruling.request
     findings = [f"{row.label}: {row.summary}" for row in ruling.objections]
+    tracking = pushes.find_tracking_ref(project, request.push.remote, request.push.ref) if request.push else ""
     return Deploy(
         log.make_id(project),
         request.target,
@@ -92,6 +93,8 @@ def _describe_deploy(project: Project, ruling: Ruling, state: DeployState) -> De
         ref=sanitize_text(request.push.ref) if request.push else "",
         override=request.override,
         findings=tuple(sanitize_text(text.shorten(finding, 200)) for finding in findings),
+        tracking=sanitize_text(tracking),
+        before=tracking and pushes.read_position(project, tracking),
     )
 
 
