@@ -25,7 +25,6 @@ _SECONDS = {
     "y": 31_536_000,
 }
 _AMOUNT = rf"(\d+(?:\.\d+)?|\ban?(?= )) ?({'|'.join(_SECONDS)})"
-_MUCH = 10
 
 
 def is_other_moment(old: str, new: str) -> bool:
@@ -41,8 +40,17 @@ def is_other_moment(old: str, new: str) -> bool:
 
 def has_changed_tenfold(old: str, new: str) -> bool:
     """Of two ages or durations. A change of a second or less does not count."""
+    return _has_changed(old, new, factor=10, seconds=1)
+
+
+def has_changed_twofold(old: str, new: str) -> bool:
+    """A tenth of a second does not count, since a quick run varies by that much."""
+    return _has_changed(old, new, factor=2, seconds=0.1)
+
+
+def _has_changed(old: str, new: str, *, factor: int, seconds: float) -> bool:
     lengths = [_parse_length(value) for value in (old, new) if ":" not in value]
-    return len(lengths) == 2 and max(lengths) >= _MUCH * min(lengths) and max(lengths) - min(lengths) > 1
+    return len(lengths) == 2 and max(lengths) >= factor * min(lengths) and max(lengths) - min(lengths) > seconds
 
 
 def _parse_length(value: str) -> float:

@@ -120,7 +120,7 @@ def _compare_times(result: Answered, old: Baseline) -> Drift:
     was = describe_baseline(old)
     if old.times == result.baseline.times or len(old.times) != len(result.baseline.times):
         return _describe(result, Verdict.MATCHED, was)
-    from sessionloop.repo.checks.times import has_changed_tenfold, is_other_moment
+    from sessionloop.repo.checks.times import has_changed_tenfold, has_changed_twofold, is_other_moment
 
     pairs = list(zip(old.times, result.baseline.times, strict=True))
     for before, now in pairs:
@@ -129,6 +129,10 @@ def _compare_times(result: Answered, old: Baseline) -> Drift:
     for before, now in pairs:
         if has_changed_tenfold(before, now):
             return _describe(result, Verdict.EXPECTED, before, f"was {before}, now {now}")._replace(now=now)
+    if ignored := [f"{before} is now {now}" for before, now in pairs if has_changed_twofold(before, now)]:
+        return _describe(
+            result, Verdict.MATCHED, was, f"the same but for ignored times: {text.join_first(ignored)}"
+        )
     return _describe(result, Verdict.MATCHED, was)
 
 

@@ -92,6 +92,19 @@ def test_a_masked_time_counts_unless_a_clock_explains_it(repo, world, at, was, n
     assert judge(repo) == verdict
 
 
+@pytest.mark.parametrize(
+    "was, now, is_named",
+    [("120ms", "900ms", True), ("2s", "0.5s", True), ("0.31s", "0.52s", False), ("0.02s", "0.07s", False)],
+)
+def test_a_matched_row_names_an_ignored_time_that_has_doubled(repo, world, was, now, is_named):
+    world(f"14 nodes are up, p99 latency {was}")
+    repo.ok("wrap", "--verify", "sh ../world")
+    world(f"14 nodes are up, p99 latency {now}")
+    assert judge(repo) == "matched"
+    assert (f"ignored times: {was} is now {now}" in repo.ok("drift", "--strict").stdout) is is_named
+    assert now not in repo.ok("catchup").stdout
+
+
 @pytest.mark.parametrize("layout", ["root", "team", "private"])
 def test_the_trunks_newest_baseline_holds_on_a_release_branch(repo, world, at, layout):
     at("2026-03-01T10:00:00Z")
