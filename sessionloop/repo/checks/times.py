@@ -58,7 +58,13 @@ def _parse_length(value: str) -> float:
     return sum((1 if amount.isalpha() else float(amount)) * _SECONDS[unit] for amount, unit in amounts)
 
 
+def _drop_half_day(time: re.Match[str]) -> str:
+    """The parsers know only 24 hours, and take PM for a zone."""
+    return f"{int(time['hour']) % 12 + 12 * (time['half'] == 'P'):02}{time['rest']}"
+
+
 def _parse_moment(value: str) -> datetime | None:
+    value = re.sub(r"(?P<hour>\d\d?)(?P<rest>:[\d:.,]+) ?(?P<half>[AP])M", _drop_half_day, value)
     try:
         if re.fullmatch(r"\d{10}\.\d+", value):
             return datetime.fromtimestamp(float(value), UTC)
