@@ -6,7 +6,8 @@ from sessionloop.base.core import files
 from sessionloop.base.core.errors import Failure
 from sessionloop.base.formats import yaml
 from sessionloop.base.formats.textfile import TextFile
-from sessionloop.records.handoff.file import find_displaced_handoff, read_handoff
+from sessionloop.records.handoff.file import read_handoff
+from sessionloop.records.handoff.write import find_displaced_handoff
 from sessionloop.records.pending import folder
 from sessionloop.records.pending.names import PendingKind, PendingName, parse_name
 from sessionloop.records.pending.stops import has_ended

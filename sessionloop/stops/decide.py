@@ -7,7 +7,6 @@ from sessionloop.records.backups.manifest import BackupKind
 from sessionloop.records.backups.saved_versions import find_lost
 from sessionloop.records.backups.sources import list_recent
 from sessionloop.records.backups.take import BackupRequest
-from sessionloop.records.handoff.left_out import warn_of_left_out
 from sessionloop.records.ledger import discovery
 from sessionloop.records.ledger.decide import DecideRequest, DecideResult, decide
 from sessionloop.records.ledger.decision import Decision
@@ -27,6 +26,8 @@ def decide_and_back_up(project: Project, request: DecideRequest) -> DecideResult
             back_up(project, BackupRequest(BackupKind.DECIDE, wait_for_snapshot()))
     with project.best_effort():
         if project.layout is not Layout.PRIVATE and is_ignored(project, result.path):
+            from sessionloop.records.handoff.left_out import warn_of_left_out
+
             warn_of_left_out(project, [result.path])
         if request.check and not project.writer.dry_run:
             # This fills the cache, so that the next hook need not parse the ledger.

@@ -4,9 +4,9 @@ import random
 from sessionloop.base.core.errors import Failure
 from sessionloop.base.formats import yaml
 from sessionloop.base.formats.textfile import TextFile
+from sessionloop.records.handoff.cached import parse_handoff
 from sessionloop.records.handoff.model import Problem
-from sessionloop.records.handoff.parse import parse_handoff
-from sessionloop.records.journal.file import parse_journal
+from sessionloop.records.journal.entries import parse_journal
 from sessionloop.records.ledger.references import mark_superseded
 from sessionloop.records.ledger.styles.folder import Folder
 from sessionloop.records.ledger.styles.single_file import SingleFile

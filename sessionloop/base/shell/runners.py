@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from sessionloop.base.shell.shell_script import list_simple_commands
-
 _PREFIX = (
     r"(?:\w+=\S*|env|time|timeout \S+|npx|bunx|uvx|(?:uv|poetry|pdm|hatch|pipenv|pipx) run"
     r"|(?:bundle|pnpm|yarn) exec|(?:\S*/)?(?:python[\d.]*|py)(?: -[A-Za-z])*(?: -m)?|php)"
@@ -42,6 +40,8 @@ def judge_runners(script: str, code: int) -> Iterator[tuple[str, str, bool | Non
     """
     if not re.search(_RUNNER, script):
         return
+    from sessionloop.base.shell.shell_script import list_simple_commands
+
     commands = list_simple_commands(script)
     passes_on = ("&&", "|") if "pipefail" in script else ("&&",)
     for number, (before, words, _) in enumerate(commands):

@@ -11,7 +11,6 @@ from sessionloop.frontends.cli.command import offer_files
 from sessionloop.frontends.cli.repeats import prose_option
 from sessionloop.records.notes.combine import is_other_task, list_replaced_texts, merge_notes
 from sessionloop.records.notes.model import Notes
-from sessionloop.records.notes.payload import parse_payload
 from sessionloop.records.notes.size import NOTES_LIMIT, check_size
 from sessionloop.repo.project.project import Project
 
@@ -82,6 +81,8 @@ def read_notes(project: Project, source: str | None, **flags: Any) -> Notes:
     data, name = _read_payload(source)
     if not data.strip():
         project.warn(f"{name} is empty, so it gives no notes")
+    from sessionloop.records.notes.payload import parse_payload
+
     from_payload = parse_payload(data, name, project.warn)
     notes = merge_notes(from_payload, from_flags)
     replaced = list_replaced_texts(from_payload, notes)

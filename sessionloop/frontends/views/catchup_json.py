@@ -7,8 +7,7 @@ from sessionloop.base.formats import escaping, schema
 from sessionloop.frontends.views.columns import join_lines
 from sessionloop.frontends.views.decisions import decision_to_json
 from sessionloop.frontends.views.drift import drift_to_json
-from sessionloop.frontends.views.rows import get_author
-from sessionloop.frontends.views.stops import parked_tracks_to_json
+from sessionloop.frontends.views.rows import get_author, parked_tracks_to_json
 from sessionloop.frontends.views.surroundings import surroundings_to_json
 from sessionloop.frontends.views.unattended import describe_unattended_work
 from sessionloop.frontends.views.waiting import newer_to_json, waiting_to_json

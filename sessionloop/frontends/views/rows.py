@@ -89,3 +89,15 @@ def row_to_json(row: "BoardRow") -> dict[str, Any]:
 
 def overlap_to_json(overlap: "Overlap") -> dict[str, Any]:
     return {"path": quoting.quote(overlap.path), "branches": overlap.branches}
+
+
+def parked_tracks_to_json(handoff: Handoff) -> list[dict[str, str]]:
+    return [
+        {
+            "name": track.path.rpartition("/")[2].removesuffix(".md"),
+            "path": track.path,
+            "task": track.task,
+            "next": track.next,
+        }
+        for track in handoff.parked
+    ]

@@ -11,7 +11,7 @@ from sessionloop.frontends.views.columns import indent, join_lines, join_paragra
 from sessionloop.frontends.views.decisions import decision_to_json, describe_decision
 from sessionloop.frontends.views.findings import choose_exit_code, findings_to_json, list_warnings, render_findings
 from sessionloop.frontends.views.reply import Reply, choose_verb, describe_writes, render_failure
-from sessionloop.frontends.views.rows import mark_status, render_note
+from sessionloop.frontends.views.rows import mark_status, parked_tracks_to_json, render_note
 from sessionloop.records.handoff.model import Handoff, Status
 from sessionloop.records.handoff.own_files import HANDOFF_NAME
 from sessionloop.repo.git.operations import name_operation
@@ -48,18 +48,6 @@ def add_commit(reply: Reply, commit: str | None) -> Reply:
 def add_failure(reply: Reply, failure: Failure) -> Reply:
     """A saved wrap's reply, when the editor, the commit or the sending failed after it."""
     return render_failure(failure)._replace(text=reply.text, data=reply.data)
-
-
-def parked_tracks_to_json(handoff: Handoff) -> list[dict[str, str]]:
-    return [
-        {
-            "name": track.path.rpartition("/")[2].removesuffix(".md"),
-            "path": track.path,
-            "task": track.task,
-            "next": track.next,
-        }
-        for track in handoff.parked
-    ]
 
 
 def _render_refusal(result: Refused, command: str) -> Reply:

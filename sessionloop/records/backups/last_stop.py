@@ -9,9 +9,9 @@ from sessionloop.base.formats.textfile import TextFile
 from sessionloop.records.backups import store
 from sessionloop.records.backups.dismissals import is_dismissed
 from sessionloop.records.backups.manifest import Backup, BackupKind
+from sessionloop.records.handoff.cached import parse_handoff
 from sessionloop.records.handoff.model import Handoff, HandoffFile, list_missing_text, list_text
 from sessionloop.records.handoff.own_files import is_handoff
-from sessionloop.records.handoff.parse import parse_handoff
 from sessionloop.records.journal.file import list_entry_ids, locate_journal
 from sessionloop.records.pending.names import parse_name
 from sessionloop.repo.git import status

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sessionloop.base.core import clock
 from sessionloop.base.formats.textfile import TextFile
-from sessionloop.records.journal.file import parse_journal
+from sessionloop.records.journal.entries import parse_journal
 from sessionloop.records.ledger.decision import Decision
 from sessionloop.records.ledger.styles.single_file import SingleFile
 

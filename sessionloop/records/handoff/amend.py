@@ -1,9 +1,9 @@
 """Changing the handoff between stops."""
 
-from sessionloop.records.handoff.file import write_handoff
 from sessionloop.records.handoff.git_state import record_current_state
 from sessionloop.records.handoff.model import Handoff, HandoffFile, RecordedState, Status, list_baselines
 from sessionloop.records.handoff.status import classify
+from sessionloop.records.handoff.write import write_handoff
 from sessionloop.records.notes.model import Notes, StopRequest
 from sessionloop.repo.git.operations import refuse_during_operation
 from sessionloop.repo.project.project import Project

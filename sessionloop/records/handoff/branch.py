@@ -1,13 +1,12 @@
-"""A handoff a branch: choosing it among NEXT_SESSION.md and the pending stops, and adding the next stop."""
+"""A handoff a branch: choosing it among NEXT_SESSION.md and the pending stops."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 
 from sessionloop.base.core import clock, text
 from sessionloop.base.formats.textfile import TextFile
 from sessionloop.records.handoff import shared
 from sessionloop.records.handoff.model import Handoff, HandoffFile, SavedHandoff, Status, list_baselines
-from sessionloop.records.handoff.pending_form import parse_stop, render_stop
+from sessionloop.records.handoff.pending_form import parse_stop
 from sessionloop.records.handoff.root_file import locate_root_file, read_root_file
 from sessionloop.records.pending import folder
 from sessionloop.records.pending.landing import is_landed
@@ -57,42 +56,10 @@ def is_replaced_by_next_stop(project: Project, name: PendingName) -> bool:
     return name.kind is PendingKind.CHECKPOINT and writes_pending(project) and folder.is_replaceable(project, name)
 
 
-def write_stop(project: Project, old: HandoffFile, new: SavedHandoff, story: Sequence[tuple[str, str]]) -> None:
-    """Add a pending file. If a kill leaves the checkpoint that it replaces, that only says some things again."""
-    replaced = None
-    if old.pending and is_replaced_by_next_stop(project, old.pending):
-        replaced = old.pending
-    before = shared.read_shared(project, read_root_file(project, redacted=True).handoff, without=replaced)
-    checks = new.state.checks
-    if all(before.baselines.get(baseline.name) == baseline for baseline in checks if baseline.config):
-        checks = tuple(baseline for baseline in checks if not baseline.config)
-    own = new.with_state(new.state._replace(checks=checks, folded_stops=()))
-    earlier = None
-    if kept := find_current_stop(project, [name for name in list_stops(project) if name != replaced]):
-        earlier = read_stop(project, kept)
-    document = render_stop(own, shared.compare_threads(before.threads, new.threads), story, earlier)
-    document = document._replace(follows=_find_followed_line(project, old.pending))
-    if story:
-        folder.add_file(project, PendingKind.WRAP, new.state.wrap, document._replace(time=new.state.time))
-    else:
-        id = text.digest(document, clock.stamp(), find_line(project).key, old.path)
-        folder.add_file(project, PendingKind.CHECKPOINT, id, document)
-    if replaced:
-        project.remove(replaced.path, listed=False)
-
-
 def note_what_is_folded(project: Project, new: SavedHandoff) -> SavedHandoff:
     """NEXT_SESSION.md is about to get what the pending stops changed, so a reader must not apply that again."""
     folded = tuple(name.id for name in shared.list_thread_stops(project))
     return new.with_state(new.state._replace(folded_stops=folded))
-
-
-def _find_followed_line(project: Project, previous: PendingName | None) -> str:
-    if previous is None:
-        return ""
-    if previous.line_key == find_line(project).key:
-        return folder.read_file(project, previous).follows
-    return previous.line_key
 
 
 def choose_file(project: Project, root: HandoffFile) -> HandoffFile:

@@ -3,7 +3,8 @@
 from sessionloop.base.core.errors import BadInput
 from sessionloop.base.secrets.sanitize import sanitize_text
 from sessionloop.records.handoff.amend import amend_handoff, start_state
-from sessionloop.records.handoff.file import read_handoff, read_redacted
+from sessionloop.records.handoff.file import read_handoff
+from sessionloop.records.handoff.write import read_redacted
 from sessionloop.records.notes.size import check_size
 from sessionloop.repo.project import activity
 from sessionloop.repo.project.project import Project

@@ -1,16 +1,12 @@
 """Reading NEXT_SESSION.md. The prose is read back, so hand edits count."""
 
 import re
-from contextlib import suppress
-from typing import Any
 
 from sessionloop.base.core import text
-from sessionloop.base.core.cache import recall
 from sessionloop.base.core.errors import BadInput, Failure
 from sessionloop.base.formats import markdown, schema, yaml
 from sessionloop.base.formats.textfile import TextFile
 from sessionloop.base.legacy import baselines, escapes
-from sessionloop.base.secrets.scan import redact
 from sessionloop.records.handoff.model import Handoff, HandoffFile, Problem, RecordedState
 from sessionloop.records.handoff.own_files import HANDOFF_NAME
 from sessionloop.records.handoff.prose import parse_prose, split_prose
@@ -20,35 +16,7 @@ from sessionloop.records.handoff.syntax import FORMAT_VERSION, MARK, Title
 _CONFLICT = r"(?ms)^<{7} [^\n]*\n(.*?)(?:^\|{7}.*?)?^={7}\n(.*?)^>{7} [^\n]*\n"
 
 
-def parse_handoff(file: TextFile, path: str = HANDOFF_NAME) -> HandoffFile:
-    return recall(
-        "handoff",
-        file.text.encode(errors="surrogatepass"),
-        lambda: _parse_file(file, path),
-        _pack,
-        lambda packed: HandoffFile(_unpack(packed), path, file),
-    )
-
-
-def _pack(parsed: HandoffFile) -> Any:
-    """Only a sound handoff of ours is kept, and only if it comes back the same."""
-    if parsed.problem or parsed.file is None:
-        return None
-    packed = schema.to_data([parsed.handoff._replace(state=None), parsed.handoff.state])
-    # Escapes and folded lines can hide a secret in the text, so the values are searched too.
-    searched = f"{parsed.file.text}\n{packed}"
-    with suppress(BadInput):
-        if redact(searched) == searched and _unpack(packed) == parsed.handoff:
-            return packed
-    return None
-
-
-def _unpack(packed: Any) -> Handoff:
-    prose, state = packed
-    return schema.from_data(Handoff, prose, "cache").with_state(schema.from_data(RecordedState, state, "cache"))
-
-
-def _parse_file(file: TextFile, path: str) -> HandoffFile:
+def parse_file(file: TextFile, path: str) -> HandoffFile:
     content = _mend_headings(text.clean(file.text))
     if _is_conflicted(content):
         return HandoffFile(_parse_both_sides(content), path, file, Problem.CONFLICTED)
@@ -89,7 +57,7 @@ def _parse_both_sides(content: str) -> Handoff:
 
 def _parse_side(content: str, group: str) -> Handoff:
     side = re.sub(r"(?m)^[<>]{7} .*\n", "", re.sub(_CONFLICT, group, content))
-    return parse_handoff(TextFile(side.encode())).handoff
+    return parse_file(TextFile(side.encode()), HANDOFF_NAME).handoff
 
 
 def _has_our_sections(content: str) -> bool:

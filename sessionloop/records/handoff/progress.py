@@ -9,9 +9,8 @@ from sessionloop.base.secrets.sanitize import sanitize_text
 from sessionloop.base.secrets.scan import redact, select_with_secrets
 from sessionloop.records.handoff.own_files import build_work_pathspecs, is_own_file, list_uncommitted_work
 from sessionloop.repo.git import diffs, quoting
-from sessionloop.repo.git.commit_lines import list_signatures
+from sessionloop.repo.git.commit_lines import list_commits_to, list_paths_of, list_signatures
 from sessionloop.repo.git.snapshot import Commit, Snapshot
-from sessionloop.repo.git.work_commits import list_commits_to, list_paths_of
 from sessionloop.repo.project.project import Project
 
 _MOST_COMMITS = 20

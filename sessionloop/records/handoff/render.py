@@ -7,6 +7,7 @@ from sessionloop.base.formats import escaping, markdown, schema, yaml
 from sessionloop.records.handoff import lists
 from sessionloop.records.handoff.model import Handoff, ParkedTrack, Proof, RecordedState
 from sessionloop.records.handoff.syntax import FORMAT_VERSION, MARK, TASK_LABEL, Title, digest_start
+from sessionloop.records.journal.file import AUTHOR_LABEL
 
 _MOST_DIRTY_FILES = 50
 # A section with no body is left out, so a person's empty one gets this.
@@ -114,3 +115,17 @@ def _render_state(state: RecordedState | None, start: str, seen: tuple[str, ...]
         values["seen"] = " ".join(seen)
     # ASCII reads the same in whatever encoding the file is saved.
     return markdown.render_fence(_FORMATTER_HINT + yaml.dump(values, ascii_only=True), "yaml")
+
+
+def describe_outcome(state: RecordedState) -> list[str]:
+    """The status, how git stood, and who stopped."""
+    commit = "no commit yet"
+    if state.head:
+        commit = state.head[:7]
+    tree = "clean"
+    if state.dirty:
+        tree = f"uncommitted: {text.join_first([markdown.render_code(path) for path in state.dirty], 10)}"
+    lines = [f"{state.status}: {state.reason}", f"{state.branch or 'Detached HEAD'} at {commit}, {tree}"]
+    if state.author:
+        lines.append(AUTHOR_LABEL + state.author)
+    return lines

@@ -3,11 +3,10 @@
 from sessionloop.base.core import text
 from sessionloop.base.formats.textfile import TextFile
 from sessionloop.base.secrets.scan import redact
+from sessionloop.records.handoff.cached import parse_handoff
 from sessionloop.records.handoff.model import Handoff, HandoffFile
 from sessionloop.records.handoff.own_files import HANDOFF_NAME
-from sessionloop.records.handoff.parse import parse_handoff
-from sessionloop.records.handoff.stand_ins import find_picked, list_stand_ins
-from sessionloop.records.handoff.unread import mark_as_seen
+from sessionloop.records.handoff.stand_ins import find_picked, list_stand_ins, mark_as_seen
 from sessionloop.repo.project.project import Project
 
 

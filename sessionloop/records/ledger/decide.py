@@ -18,7 +18,6 @@ from sessionloop.records.ledger.references import DecisionIndex, mark_superseded
 from sessionloop.records.ledger.unexplained import report_outer_indexes, report_unexplained
 from sessionloop.records.ledger.upkeep import list_rivalries
 from sessionloop.records.notes.size import check_size
-from sessionloop.repo.checks import approvals
 from sessionloop.repo.git import discover
 from sessionloop.repo.git.operations import refuse_during_operation
 from sessionloop.repo.project.commit_view import CommitView
@@ -154,6 +153,8 @@ def _validate_input(project: Project, given: Decision) -> None:
         )
     if not given.check:
         return
+    from sessionloop.repo.checks import approvals
+
     # A secret in other text is redacted, but a redacted command would be another command.
     if "\n" in given.check.strip() or not approvals.filter_recordable(project, (given.check,)):
         raise BadInput("--check must be one line, with no secret in it", "move it into a script, and name that")
@@ -189,6 +190,8 @@ def _look_up_number(index: DecisionIndex, number: str) -> list[Decision]:
 def _approve_check(project: Project, check: str) -> None:
     """The user typed the command, so `drift` may run it in this clone."""
     if check:
+        from sessionloop.repo.checks import approvals
+
         with project.best_effort():
             approvals.approve(project, [check])
 

@@ -9,9 +9,9 @@ from typing import TypeVar
 from sessionloop.base.core import clock, text
 from sessionloop.base.formats import markdown
 from sessionloop.base.formats.textfile import TextFile
+from sessionloop.records.handoff.cached import parse_handoff
 from sessionloop.records.handoff.hand_edits import find_dropped_edits
 from sessionloop.records.handoff.model import Handoff, HandoffFile, RecordedState, Status
-from sessionloop.records.handoff.parse import parse_handoff
 from sessionloop.records.handoff.render import render_handoff
 from sessionloop.records.merge.entries import Merged
 from sessionloop.records.tracks.copies import join_outdated, mark_outdated

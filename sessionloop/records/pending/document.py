@@ -9,7 +9,6 @@ from enum import Enum
 from typing import NamedTuple
 
 from sessionloop.base.core import text
-from sessionloop.base.formats import markdown
 
 FORMAT_VERSION = 1
 _MARK = r"(?m)^<!-- sessionloop pending: (?P<version>\d{1,9})(?P<values>[^>\n]*)-->$"
@@ -85,6 +84,8 @@ def _split_parts(content: str) -> Document:
 
 
 def _trim(part: str) -> str:
+    from sessionloop.base.formats import markdown
+
     return markdown.join_trimmed(part.split("\n"))
 
 

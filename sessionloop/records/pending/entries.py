@@ -9,14 +9,8 @@ from sessionloop.base.formats import escaping, markdown
 from sessionloop.base.formats.textfile import TextFile
 from sessionloop.records.journal import dead_ends
 from sessionloop.records.journal.dead_ends import DeadEnd
-from sessionloop.records.journal.file import (
-    AUTHOR_LABEL,
-    JournalEntry,
-    parse_journal,
-    read_journal,
-    render_entry,
-    write_entry,
-)
+from sessionloop.records.journal.entries import parse_journal, render_entry, write_entry
+from sessionloop.records.journal.file import AUTHOR_LABEL, JournalEntry, read_journal
 from sessionloop.records.pending import folder
 from sessionloop.records.pending.document import Condition, Document
 from sessionloop.records.pending.names import PendingKind, PendingName

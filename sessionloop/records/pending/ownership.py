@@ -7,7 +7,6 @@ from sessionloop.records.pending.landing import is_landed
 from sessionloop.records.pending.names import PendingName
 from sessionloop.repo.git import refs
 from sessionloop.repo.git.history import contains
-from sessionloop.repo.git.path_history import was_added_by_a_merge
 from sessionloop.repo.project.line import Line, make_detached_key, make_line_key
 from sessionloop.repo.project.project import Project, once_per_project
 from sessionloop.repo.project.trunk import find_trunk, list_branch_names, list_branch_tips
@@ -85,6 +84,8 @@ def _was_merged(project: Project, line: Line, name: PendingName) -> bool:
         return True
     if line.log.first_commit and not _began_with(project, line, name):
         return True
+    from sessionloop.repo.git.path_history import was_added_by_a_merge
+
     return was_added_by_a_merge(project.repo, own[0], name.path) or _is_held_elsewhere(project, line, name)
 
 

@@ -7,9 +7,10 @@ from sessionloop.base.core import clock, text
 from sessionloop.base.core.errors import BadInput
 from sessionloop.records import inbox
 from sessionloop.records.handoff.amend import amend_handoff
-from sessionloop.records.handoff.file import end_landed_work, read_handoff, read_redacted
+from sessionloop.records.handoff.file import end_landed_work, read_handoff
 from sessionloop.records.handoff.model import Handoff
 from sessionloop.records.handoff.steps import identify_loop
+from sessionloop.records.handoff.write import read_redacted
 from sessionloop.records.memory.store import Episode, add_episode
 from sessionloop.records.tracks.plan_file import Plan, name_plan
 from sessionloop.records.tracks.plans import list_visible_plans, read_plan_records

@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from sessionloop.base.core.errors import Failure
-from sessionloop.repo.arrival import content, rewrites
+from sessionloop.repo.arrival import content
 from sessionloop.repo.arrival.work import Work, list_changes
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import list_trunk_heads
@@ -61,6 +61,8 @@ def judge_on_trunk(project: Project, work: Work, *, has_own_commits: bool = True
 
 
 def _judge_closely(project: Project, work: Work, tip: str, head: str) -> Arrival:
+    from sessionloop.repo.arrival import rewrites
+
     stop = work.stop
     lost = content.find_lost_files(project, work, tip, head)
     # The branch may have gone on after the stop, and been squashed only then.
@@ -82,6 +84,8 @@ def _judge_closely(project: Project, work: Work, tip: str, head: str) -> Arrival
 
 
 def _judge_by_stop(project: Project, work: Work, head: str) -> Arrival:
+    from sessionloop.repo.arrival import rewrites
+
     stop = work.stop
     if stop and (
         content.has_recorded_work(project, stop, head) or rewrites.is_merged_with_changes(project, work, stop, head)

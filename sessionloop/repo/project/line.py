@@ -6,7 +6,6 @@ from sessionloop.base.core import text
 from sessionloop.base.secrets.scan import redact
 from sessionloop.repo.git.discover import Repo
 from sessionloop.repo.git.reflog import BranchLog, Checkout, find_first_checkout, read_branch_log
-from sessionloop.repo.project.identity import read_worktree_id
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import list_branch_tips, read_branch
 
@@ -84,6 +83,8 @@ def make_line_key(branch: str) -> str:
 
 
 def make_detached_key(project: Project) -> str:
+    from sessionloop.repo.project.identity import read_worktree_id
+
     return text.digest("detached", read_worktree_id(project), size=8)
 
 

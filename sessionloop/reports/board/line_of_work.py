@@ -1,23 +1,29 @@
 """What is known of one line of work. Each fact is read when it is first asked for, since few callers need all."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 from sessionloop.base.core import clock
 from sessionloop.base.core.errors import Failure
+from sessionloop.records.handoff.branch import choose_file, is_inherited
 from sessionloop.records.handoff.merged import has_landed, judge_branch
-from sessionloop.records.handoff.model import Handoff, HandoffFile
-from sessionloop.records.handoff.own_files import list_uncommitted_work
+from sessionloop.records.handoff.model import Handoff, HandoffFile, RecordedState
+from sessionloop.records.handoff.own_files import HANDOFF_NAME, list_uncommitted_work
+from sessionloop.records.handoff.root_file import read_root_file
+from sessionloop.records.handoff.stand_ins import add_unread, list_stand_ins
+from sessionloop.records.pending import folder
+from sessionloop.records.pending.landing import list_trunk_entry_ids
 from sessionloop.repo.arrival.judge import Arrival, Outcome
 from sessionloop.repo.arrival.work import BranchWork, measure_work
 from sessionloop.repo.git import refs, status
 from sessionloop.repo.git.history import select_heads
 from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project.commit_view import CommitView
+from sessionloop.repo.project.layout import PENDING_FOLDER
 from sessionloop.repo.project.line import Line, describe_branch, find_line
 from sessionloop.repo.project.project import Project
-from sessionloop.repo.project.trunk import find_fork_point, find_trunk
-from sessionloop.reports.board import handoffs
+from sessionloop.repo.project.trunk import find_fork_point, find_trunk, is_on_trunk, list_branch_names
 from sessionloop.reports.board.places import Place, list_places
 
 _MOST_PLACES_WITHOUT_PYGIT2 = 3
@@ -94,7 +100,7 @@ class LineOfWork:
         return not paths.isdisjoint(self.work.changes) or not paths.isdisjoint(self.dirty or ())
 
     def may_have_handoff(self) -> bool:
-        return self.place.worktree is not None or handoffs.may_have_handoff(self._project, self.place.tips.values())
+        return self.place.worktree is not None or may_have_handoff(self._project, self.place.tips.values())
 
     @cached_property
     def there(self) -> Project:
@@ -141,9 +147,7 @@ class LineOfWork:
             fork = self.work.fork if tip == self.work.tip else find_fork_point(project, tip)
             for branch in self._list_names_at(tip):
                 candidates.append((CommitView(project, tip, branch=branch, fetch=False), fork))
-        return [
-            FoundStop(there, file) for there, fork in candidates if (file := handoffs.read_own_handoff(there, fork))
-        ]
+        return [FoundStop(there, file) for there, fork in candidates if (file := read_own_handoff(there, fork))]
 
     def _list_names_at(self, tip: str) -> list[str]:
         """An upstream may have another name, and someone may have written under that."""
@@ -169,3 +173,33 @@ def read_seconds(handoff: Handoff) -> float:
     if handoff.state is None:
         return 0
     return clock.to_seconds(handoff.state.time)
+
+
+def read_own_handoff(there: Project, fork: str | None) -> HandoffFile | None:
+    """`there` is the line's worktree or a view of its tip. The threads that all lines share are not read."""
+    root = read_root_file(there)
+    handoff_file = add_unread(there, choose_file(there, root), root)
+    if handoff_file.source is None:
+        return None
+    if handoff_file.pending or is_on_trunk(there):
+        return handoff_file
+    if _is_written_on(there, find_line(there), handoff_file.handoff.state) and not is_inherited(
+        there, handoff_file, fork
+    ):
+        return handoff_file
+    return None
+
+
+def may_have_handoff(project: Project, tips: Iterable[str]) -> bool:
+    """A quick look, which spares a repo that has never used us the comparing of all its branches."""
+    if project.private.find(PENDING_FOLDER):
+        return True
+    paths = (HANDOFF_NAME, folder.README, *list_stand_ins(project))
+    return any(project.history.list_blobs(tip, path) for tip in tips for path in paths)
+
+
+def _is_written_on(project: Project, line: Line, state: RecordedState | None) -> bool:
+    """A handoff that names a branch which no longer exists was written before a rename in another clone."""
+    if state is None or state.branch == line.branch or state.branch in line.names:
+        return True
+    return state.branch not in list_branch_names(project) and state.stop_id not in list_trunk_entry_ids(project)

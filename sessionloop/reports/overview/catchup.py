@@ -13,7 +13,7 @@ from sessionloop.records.handoff.model import Handoff
 from sessionloop.records.handoff.own_files import list_uncommitted_work
 from sessionloop.records.handoff.progress import Progress, list_work_commits, measure_progress
 from sessionloop.records.handoff.setup_files import find_setup
-from sessionloop.records.handoff.unread import list_unread
+from sessionloop.records.handoff.stand_ins import list_unread
 from sessionloop.records.journal.dead_ends import DeadEnd
 from sessionloop.records.journal.file import JournalEntry
 from sessionloop.records.ledger.decision import Decision

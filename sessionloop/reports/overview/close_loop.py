@@ -5,8 +5,8 @@ from sessionloop.records import inbox
 from sessionloop.records.abandoned import AbandonedStep, close_step
 from sessionloop.records.backups.last_stop import read_last_stop
 from sessionloop.records.handoff.amend import amend_handoff
-from sessionloop.records.handoff.file import read_redacted
 from sessionloop.records.handoff.model import Handoff
+from sessionloop.records.handoff.write import read_redacted
 from sessionloop.repo.git.operations import refuse_during_operation
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import writes_pending

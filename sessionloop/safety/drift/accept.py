@@ -13,10 +13,10 @@ from sessionloop.records.backups.last_stop import find_lost_notes, read_stop_id
 from sessionloop.records.backups.manifest import BackupKind
 from sessionloop.records.backups.sources import choose_sources
 from sessionloop.records.handoff.amend import start_state
-from sessionloop.records.handoff.file import read_redacted, write_handoff
 from sessionloop.records.handoff.git_state import record_current_state
 from sessionloop.records.handoff.model import RecordedState
-from sessionloop.records.journal.file import render_entry
+from sessionloop.records.handoff.write import read_redacted, write_handoff
+from sessionloop.records.journal.entries import render_entry
 from sessionloop.records.ledger.query import read_decisions
 from sessionloop.records.pending.entries import add_entry, read_latest_entries
 from sessionloop.repo.checks.baseline import Baseline

@@ -11,11 +11,9 @@ from sessionloop.records.handoff.model import LostWork, RecordedState
 from sessionloop.records.handoff.own_files import is_own_file
 from sessionloop.records.handoff.progress import list_work_commits
 from sessionloop.repo.arrival.judge import judge
-from sessionloop.repo.arrival.rewrites import find_last_tip
 from sessionloop.repo.git import diffs, discover, history, jujutsu, quoting, refs
 from sessionloop.repo.git.operations import read_working_branch
 from sessionloop.repo.git.reflog import read_branch_log
-from sessionloop.repo.git.shallow import list_children_of_hidden
 from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import find_trunk, is_on_trunk, list_branch_names, list_branch_tips, read_branch
@@ -191,6 +189,8 @@ def find_last_commit(project: Project, state: RecordedState, old: str) -> str:
     """A branch that has been deleted may have gone on after its last stop."""
     if state.branch is None or state.branch == read_branch(project) or state.branch in list_branch_names(project):
         return old
+    from sessionloop.repo.arrival.rewrites import find_last_tip
+
     return find_last_tip(project, state.branch, old) or old
 
 
@@ -243,6 +243,8 @@ def _list_paths(paths: Sequence[str]) -> str:
 
 
 def _judge_in_shallow_clone(project: Project, recorded: str, head: str) -> _Judgement:
+    from sessionloop.repo.git.shallow import list_children_of_hidden
+
     if any(
         history.contains(project.history, head, child) for child in list_children_of_hidden(project.repo, recorded)
     ):

@@ -20,7 +20,6 @@ from sessionloop.repo.git.snapshot import Snapshot, Upstream
 from sessionloop.repo.project.layout import Layout
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import fetch_remotes, find_trunk, list_branch_tips, read_branch
-from sessionloop.safety.drift.baselines import judge_result
 from sessionloop.safety.drift.checks import CheckResult, collect_checks, describe_check, run_checks
 from sessionloop.safety.drift.commits import compare_branch, compare_history, judge_carried_losses
 from sessionloop.safety.drift.fates import GONE, LOST
@@ -134,6 +133,7 @@ def verify_checks(
     """`own` are the baselines that came with the checks. A newer one from elsewhere takes their place."""
     if not checks:
         return []
+    from sessionloop.safety.drift.baselines import judge_result
     from sessionloop.safety.drift.known import read_known_baselines
 
     baselines = read_known_baselines(project, own).update(own)

@@ -9,10 +9,10 @@ from sessionloop.base.core.errors import Failure
 from sessionloop.base.formats.textfile import TextFile
 from sessionloop.records.backups.last_stop import read_last_stop, read_saved_handoff
 from sessionloop.records.deploys import log
+from sessionloop.records.handoff.cached import parse_handoff
 from sessionloop.records.handoff.file import read_handoff
 from sessionloop.records.handoff.model import Handoff, list_baselines
 from sessionloop.records.handoff.own_files import HANDOFF_NAME
-from sessionloop.records.handoff.parse import parse_handoff
 from sessionloop.repo.checks.baseline import Baseline, choose_newest
 from sessionloop.repo.checks.named import list_config_checks, select_baselines
 from sessionloop.repo.git import diffs

@@ -14,7 +14,6 @@ from sessionloop.repo.git.raw import RawChange
 from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import find_trunk
-from sessionloop.repo.project.user import read_user
 from sessionloop.safety.drift.presence import Edit, Presence
 from sessionloop.safety.drift.search import Search
 
@@ -97,6 +96,8 @@ def _list_named_changes(project: Project, state: RecordedState, old: str, paths:
         return []
     changes = list_commit_changes(project.repo, [f"{base}..{old}"], paths)
     if changes and state.branch == find_trunk(project).name:
+        from sessionloop.repo.project.user import read_user
+
         address = read_user(project).address
         return [change for change in changes if change.label.lower().endswith(f" {address}")]
     return changes

@@ -6,7 +6,7 @@ from sessionloop.base.secrets.sanitize import sanitize_text
 from sessionloop.records.backups.dismissals import dismiss
 from sessionloop.records.backups.last_stop import LostNotes
 from sessionloop.records.handoff.model import HandoffFile
-from sessionloop.records.journal.file import render_entry
+from sessionloop.records.journal.entries import render_entry
 from sessionloop.records.pending.entries import add_entry
 from sessionloop.repo.project.project import Project
 from sessionloop.safety.drift.advice import join_advice

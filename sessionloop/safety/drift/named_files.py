@@ -13,8 +13,8 @@ from sessionloop.records.handoff.model import Handoff, RecordedState
 from sessionloop.records.handoff.own_files import list_uncommitted_work
 from sessionloop.repo.arrival.work import shorten_blob_id
 from sessionloop.repo.git import diffs, quoting, status
+from sessionloop.repo.git.commit_lines import list_commits_to
 from sessionloop.repo.git.snapshot import Snapshot
-from sessionloop.repo.git.work_commits import list_commits_to
 from sessionloop.repo.project.identity import read_worktree_id
 from sessionloop.repo.project.project import Project
 from sessionloop.safety.drift.stretches import Stretch

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from sessionloop.base.formats.named_paths import WORD
 from sessionloop.records.handoff.model import Handoff
 from sessionloop.repo.git import refs
+from sessionloop.repo.git.commit_lines import list_paths_of
 from sessionloop.repo.git.history import contains, select_heads
-from sessionloop.repo.git.work_commits import list_paths_of
 from sessionloop.repo.project.line import describe_branch, find_line
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import find_trunk, list_branch_names, list_branch_tips, list_trunk_heads

@@ -7,7 +7,6 @@ from sessionloop.base.core import text
 from sessionloop.base.formats import globs
 from sessionloop.repo.git.quoting import unquote
 from sessionloop.repo.project.check_config import Severity
-from sessionloop.repo.project.identity import read_worktree_id
 from sessionloop.repo.project.project import Project
 from sessionloop.safety.gates.finding import Finding, select_blocking
 from sessionloop.safety.gates.rule_files import list_rules
@@ -61,6 +60,7 @@ def _is_allowed(config: "Config", finding: Finding) -> bool:
 
 def _read_forced_fingerprints(project: Project) -> Collection[str]:
     from sessionloop.records.handoff.file import read_handoff
+    from sessionloop.repo.project.identity import read_worktree_id
 
     state = read_handoff(project).handoff.state
     if state and state.forced and state.worktree == read_worktree_id(project):

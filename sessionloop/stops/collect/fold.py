@@ -10,11 +10,12 @@ from sessionloop.base.core import text
 from sessionloop.records.handoff import shared
 from sessionloop.records.handoff.amend import start_state
 from sessionloop.records.handoff.ended import Ended, list_ended
-from sessionloop.records.handoff.file import read_redacted, write_root_file
 from sessionloop.records.handoff.model import Handoff, HandoffFile, RecordedState, list_baselines
 from sessionloop.records.handoff.root_file import read_root_file
 from sessionloop.records.handoff.status import classify
-from sessionloop.records.journal.file import list_entry_ids, merge_entries, parse_journal, read_journal
+from sessionloop.records.handoff.write import read_redacted, write_root_file
+from sessionloop.records.journal.entries import merge_entries, parse_journal
+from sessionloop.records.journal.file import list_entry_ids, read_journal
 from sessionloop.records.ledger.pending_decisions import parse_decision
 from sessionloop.records.notes.model import Notes, StopRequest
 from sessionloop.records.pending import folder, revisions

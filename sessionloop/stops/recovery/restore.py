@@ -13,11 +13,11 @@ from sessionloop.records.backups.dismissals import dismiss
 from sessionloop.records.backups.last_stop import StopFate
 from sessionloop.records.backups.manifest import Backup, BackupKind
 from sessionloop.records.backups.take import BackupRequest
+from sessionloop.records.handoff.cached import parse_handoff
 from sessionloop.records.handoff.file import read_handoff
 from sessionloop.records.handoff.hand_edits import find_dropped_edits
 from sessionloop.records.handoff.model import list_missing_text
 from sessionloop.records.handoff.own_files import is_handoff
-from sessionloop.records.handoff.parse import parse_handoff
 from sessionloop.repo.git import changes, status
 from sessionloop.repo.project.project import Project
 from sessionloop.stops.back_up import take_checked_backup

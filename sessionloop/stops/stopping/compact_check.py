@@ -8,9 +8,9 @@ from sessionloop.base.formats import escaping
 from sessionloop.base.hosts.shared.registry import load_transcript_formats
 from sessionloop.base.transcripts.summary import TranscriptSummary
 from sessionloop.records import inbox
-from sessionloop.records.handoff.file import read_redacted
 from sessionloop.records.handoff.model import Handoff
 from sessionloop.records.handoff.update import apply_notes
+from sessionloop.records.handoff.write import read_redacted
 from sessionloop.records.notes.from_transcript import extract_tasks, summarize_or_warn
 from sessionloop.records.notes.model import Notes, StopRequest
 from sessionloop.repo.project.project import Project

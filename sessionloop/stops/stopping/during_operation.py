@@ -5,9 +5,9 @@ from sessionloop.records import inbox
 from sessionloop.records.backups.last_stop import read_handoff_behind_operation
 from sessionloop.records.backups.manifest import BackupKind
 from sessionloop.records.backups.take import BackupRequest
-from sessionloop.records.handoff.file import read_redacted
 from sessionloop.records.handoff.model import RecordedState, Status, StopKind
 from sessionloop.records.handoff.update import find_overwritten_steps
+from sessionloop.records.handoff.write import read_redacted
 from sessionloop.records.inbox import Item
 from sessionloop.records.notes.combine import is_other_task
 from sessionloop.records.notes.model import Notes, StopRequest

@@ -9,13 +9,11 @@ from sessionloop.base.core.errors import Failure, Refusal
 from sessionloop.base.formats import escaping
 from sessionloop.base.secrets.scan import redact
 from sessionloop.records.handoff.file import read_handoff
-from sessionloop.records.handoff.left_out import list_left_out, warn_of_left_out
 from sessionloop.records.handoff.own_files import is_handoff, is_own_file
 from sessionloop.records.journal.file import locate_journal
 from sessionloop.records.ledger.discovery import locate_ledger
 from sessionloop.records.pending import folder
 from sessionloop.records.pending.names import parse_name
-from sessionloop.records.pending.ownership import has_lost_its_branch
 from sessionloop.repo.git import settings, status
 from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project.ignored import is_ignored
@@ -68,6 +66,8 @@ def commit_own_files(project: Project) -> str | None:
     if project.layout is Layout.PRIVATE:
         project.warn("the private layout keeps our files out of git, so nothing is committed")
         return None
+    from sessionloop.records.handoff.left_out import list_left_out, warn_of_left_out
+
     with project.lock():
         current = read_handoff(project)
         snapshot = status.take_snapshot(project.repo)
@@ -122,6 +122,8 @@ def _select_for_branch(project: Project, paths: list[str], handoff_path: str) ->
     own_keys = line.keys
     is_add_only = writes_pending(project)
     root_files = {locate_journal(project), locate_ledger(project)}
+
+    from sessionloop.records.pending.ownership import has_lost_its_branch
 
     def is_for_branch(path: str) -> bool:
         name = parse_name(path)

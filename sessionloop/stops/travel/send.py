@@ -13,9 +13,9 @@ from sessionloop.records.backups.contents import Shelf
 from sessionloop.records.backups.manifest import Omission
 from sessionloop.records.backups.saver import Candidate, Saver
 from sessionloop.records.backups.take import save_for_sending
-from sessionloop.records.handoff.file import read_redacted
 from sessionloop.records.handoff.model import HandoffFile
 from sessionloop.records.handoff.own_files import list_own_changes
+from sessionloop.records.handoff.write import read_redacted
 from sessionloop.records.journal.file import locate_journal
 from sessionloop.records.ledger.discovery import locate_ledger
 from sessionloop.records.pending.names import PendingKind, parse_name

@@ -7,9 +7,9 @@ from sessionloop.base.core.errors import Failure
 from sessionloop.base.formats.textfile import TextFile
 from sessionloop.records.backups.contents import Shelf, read_content
 from sessionloop.records.handoff.amend import amend_handoff
-from sessionloop.records.handoff.file import read_redacted
 from sessionloop.records.handoff.model import HandoffFile
 from sessionloop.records.handoff.own_files import is_own_file
+from sessionloop.records.handoff.write import read_redacted
 from sessionloop.records.merge.resolve import merge_record
 from sessionloop.records.pending.document import Condition, parse_document, render_document
 from sessionloop.records.pending.names import parse_name

@@ -9,8 +9,9 @@ from sessionloop.base.core import clock
 from sessionloop.base.core.errors import BadInput, Failure
 from sessionloop.records.backups.manifest import BackupKind
 from sessionloop.records.backups.take import BackupRequest
-from sessionloop.records.handoff.file import read_handoff, read_redacted
+from sessionloop.records.handoff.file import read_handoff
 from sessionloop.records.handoff.model import Handoff
+from sessionloop.records.handoff.write import read_redacted
 from sessionloop.records.notes.model import Notes, StopRequest
 from sessionloop.repo.git import status
 from sessionloop.repo.project import activity

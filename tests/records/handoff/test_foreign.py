@@ -3,7 +3,7 @@
 import pytest
 
 from sessionloop.base.formats.textfile import TextFile
-from sessionloop.records.handoff.parse import parse_handoff
+from sessionloop.records.handoff.cached import parse_handoff
 from tests.support import HANDOFF, ROOT
 
 SAMPLES = sorted(path.name for path in (ROOT / "tests/samples").glob("handoff*"))

@@ -2,8 +2,8 @@ import random
 
 from sessionloop.base.formats.textfile import TextFile
 from sessionloop.base.secrets.sanitize import sanitize
+from sessionloop.records.handoff.cached import parse_handoff
 from sessionloop.records.handoff.model import Handoff, RecordedState, Status
-from sessionloop.records.handoff.parse import parse_handoff
 from sessionloop.records.handoff.render import render_handoff
 from sessionloop.records.handoff.update import apply_notes, digest_notes
 from sessionloop.records.notes.model import Notes, Reflection, StopRequest, Track

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from sessionloop.base.formats.textfile import TextFile
-from sessionloop.records.handoff.parse import parse_handoff
+from sessionloop.records.handoff.cached import parse_handoff
 from tests.support import HANDOFF, Repo
 
 

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from sessionloop.base.secrets.kinds import PRIVATE_KEY
 from sessionloop.base.secrets.plausibility import is_made_up, is_random
 from sessionloop.safety.gates.content.decoding import read_starts
-from sessionloop.safety.gates.content.hit import Content, ContentHit, has_allow_comment
-from sessionloop.safety.gates.content.paths import is_example_path
+from sessionloop.safety.gates.content.hit import Content, ContentHit, has_allow_comment, is_example_path
 
 _SSH_KEY_NAME = r"id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?"
 _STATE_NAME = r"\.tfstate(?:\.\d+)?(?:\.backup)?$"

@@ -8,8 +8,7 @@ from sessionloop.base.core.chunks import SearchWindow, split_into_blocks
 from sessionloop.base.secrets import scan
 from sessionloop.base.secrets.kinds import PRIVATE_KEY, Hit
 from sessionloop.safety.gates.content.decoding import list_readings
-from sessionloop.safety.gates.content.hit import Content, ContentHit, has_allow_comment
-from sessionloop.safety.gates.content.paths import is_test_path
+from sessionloop.safety.gates.content.hit import Content, ContentHit, has_allow_comment, is_test_path
 
 _MOST_HITS = 200
 _CONTEXT_SIZE = 8 * 1024

@@ -1,4 +1,4 @@
-"""Something dangerous in a file."""
+"""Something dangerous in a file, and the places where such things are often only examples."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -12,6 +12,11 @@ from sessionloop.safety.gates.finding import Finding
 Content = Callable[[], Iterable[bytes]]
 
 _ALLOW_COMMENT = rb"(?:sessionloop|gitleaks):allow"
+_TEST_PATH = (
+    r"(?:^|[/_.-])(?:tests?|testdata|spec|fixtures?|e2e)_*/"
+    r"|(?:^|/)(?:test_[^/]*|tests\.py)$|[_.](?:test|spec)\.\w+$"
+)
+_EXAMPLE_PATH = r"(?:^|[/_.-])(?:\w*tests|test|testing|examples?|samples?|demos?|dummy)[/_.-]"
 
 
 class ContentHit(NamedTuple):
@@ -38,3 +43,12 @@ class ContentHit(NamedTuple):
 
 def has_allow_comment(data: bytes) -> bool:
     return re.search(_ALLOW_COMMENT, data) is not None
+
+
+def is_test_path(path: str) -> bool:
+    return re.search(_TEST_PATH, path.lower()) is not None
+
+
+def is_example_path(path: str) -> bool:
+    """Tests count too."""
+    return is_test_path(path) or re.search(_EXAMPLE_PATH, path.lower()) is not None

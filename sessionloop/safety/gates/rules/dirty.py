@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from sessionloop.base.core import text
 from sessionloop.records.handoff.own_files import list_uncommitted_work
-from sessionloop.records.handoff.setup_files import find_setup, name_files
 from sessionloop.repo.git.jujutsu import is_in_charge
 from sessionloop.repo.project.check_config import Severity
 from sessionloop.repo.project.project import Project
@@ -26,6 +25,8 @@ def check_worktree(project: Project, worktree: Worktree) -> Iterator[Finding]:
         return
     paths = [change.path for change in list_uncommitted_work(project, worktree.snapshot)]
     if paths:
+        from sessionloop.records.handoff.setup_files import find_setup, name_files
+
         names = name_files(paths, find_setup(project, worktree.snapshot), _MOST_NAMED)
         message = f"{text.count(len(paths), 'uncommitted file')}: {names}"
         yield Finding("dirty", message, "commit or stash")

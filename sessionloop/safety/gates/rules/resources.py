@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from sessionloop.base.core import text
 from sessionloop.base.core.advice import show_command
 from sessionloop.repo.project.check_config import Severity
-from sessionloop.repo.project.identity import read_clone_id
 from sessionloop.repo.project.layout import PENDING_FOLDER
 from sessionloop.repo.project.project import Project
 from sessionloop.safety.gates.finding import Finding
@@ -36,6 +35,7 @@ def check_worktree(project: Project, worktree: Worktree) -> Iterator[Finding]:
         return
     from sessionloop.records.resources.presence import Presence, check_presence
     from sessionloop.records.resources.store import read_resources
+    from sessionloop.repo.project.identity import read_clone_id
 
     unreleased = {
         resource: path

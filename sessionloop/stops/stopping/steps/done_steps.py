@@ -2,11 +2,11 @@
 
 from sessionloop.base.core import text
 from sessionloop.base.core.errors import BadInput
-from sessionloop.records.handoff.file import read_redacted
 from sessionloop.records.handoff.git_state import hash_dirty_files, is_at_same_commit
 from sessionloop.records.handoff.model import RecordedState
 from sessionloop.records.handoff.steps import ID_LENGTH, find_step
 from sessionloop.records.handoff.update import digest_notes
+from sessionloop.records.handoff.write import read_redacted
 from sessionloop.records.notes.model import Notes, StopRequest
 from sessionloop.repo.project.project import Project
 from sessionloop.safety.gates.stop import WorktreeScan

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from sessionloop.base.core import text
 from sessionloop.base.formats import escaping, markdown
 from sessionloop.records.handoff.model import Handoff, RecordedState, SavedHandoff, list_baselines
-from sessionloop.records.handoff.pending_form import StopTitle, describe_outcome
+from sessionloop.records.handoff.pending_form import StopTitle
 from sessionloop.records.handoff.progress import Progress
-from sessionloop.records.handoff.render import describe_evidence, render_task_line
+from sessionloop.records.handoff.render import describe_evidence, describe_outcome, render_task_line
 from sessionloop.records.journal.dead_ends import DeadEnd, render_dead_ends
-from sessionloop.records.journal.file import render_entry
+from sessionloop.records.journal.entries import render_entry
 from sessionloop.records.notes.model import Notes
 from sessionloop.records.tracks.parking import TrackChange
 from sessionloop.repo.checks.baseline import Baseline

@@ -18,7 +18,6 @@ from sessionloop.records.backups.last_stop import (
 from sessionloop.records.backups.manifest import BackupKind, SavedFile
 from sessionloop.records.backups.sources import measure_reach
 from sessionloop.records.backups.take import BackupRequest
-from sessionloop.records.handoff.file import find_displaced_handoff, read_redacted, will_stay
 from sessionloop.records.handoff.git_state import is_at_same_commit, record_git_state
 from sessionloop.records.handoff.model import (
     Handoff,
@@ -29,8 +28,9 @@ from sessionloop.records.handoff.model import (
     StopKind,
 )
 from sessionloop.records.handoff.progress import NO_PROGRESS, Progress, measure_branch_progress, measure_progress
-from sessionloop.records.handoff.unread import has_been_wrapped, is_on_a_side_branch, list_unread
+from sessionloop.records.handoff.stand_ins import has_been_wrapped, is_on_a_side_branch, list_unread
 from sessionloop.records.handoff.unshared import is_unshared
+from sessionloop.records.handoff.write import find_displaced_handoff, read_redacted, will_stay
 from sessionloop.records.journal.file import locate_journal
 from sessionloop.records.notes.model import StopRequest
 from sessionloop.records.resources.store import describe_kept_resources
@@ -49,7 +49,6 @@ from sessionloop.safety.drift.advice import list_arguments
 from sessionloop.safety.drift.commits import compare_history, judge_carried_losses
 from sessionloop.safety.drift.fates import LOST, Fate
 from sessionloop.safety.drift.since_backup import list_losses
-from sessionloop.safety.drift.stashed import is_stashed
 from sessionloop.safety.drift.uncommitted import summarize_traces, trace_work
 from sessionloop.safety.drift.verdict import HISTORY, Drift, Verdict
 from sessionloop.stops.waiting import Waiting, read_waiting
@@ -273,6 +272,8 @@ def _add_vanished_files(project: Project, snapshot: Snapshot, on_disk: HandoffFi
     hashes = {quoting.quote(trace.path): trace.hash for trace in lost}
     if not lost:
         return facts
+    from sessionloop.safety.drift.stashed import is_stashed
+
     if old and facts.state.kind is StopKind.WRAP and is_stashed(project, old._replace(dirty=hashes), list(hashes)):
         return facts
     worktree = facts.state.worktree or (old.worktree if old else "") or read_worktree_id(project)

@@ -11,13 +11,14 @@ from sessionloop.records import inbox
 from sessionloop.records.backups.last_stop import read_stop_id
 from sessionloop.records.backups.manifest import BackupKind
 from sessionloop.records.backups.take import BackupRequest
-from sessionloop.records.handoff.file import read_handoff, write_handoff
+from sessionloop.records.handoff.file import read_handoff
 from sessionloop.records.handoff.model import HandoffFile, SavedHandoff, Status
 from sessionloop.records.handoff.own_files import list_work_files
 from sessionloop.records.handoff.progress import measure_progress
 from sessionloop.records.handoff.render import render_handoff
 from sessionloop.records.handoff.unshared import is_unshared
 from sessionloop.records.handoff.update import find_displaced_text
+from sessionloop.records.handoff.write import write_handoff
 from sessionloop.records.inbox import Item
 from sessionloop.records.journal.dead_ends import place_dead_ends
 from sessionloop.records.ledger.query import find_governing
