@@ -70,7 +70,8 @@ def render_taken(project: Project, taken: "Taken") -> Reply:
         "waiting": list(map(waiting_to_json, taken.waiting)),
     }
     if not taken.is_new:
-        return Reply(join_lines(f"This worktree already has {origin}.", render_waiting(taken.waiting, 5)), data)
+        said = f"This worktree has already had {origin}.\n`sessionloop drift` tells whether any of it is gone."
+        return Reply(join_lines(said, render_waiting(taken.waiting, 5)), data)
 
     away = ""
     if taken.away:

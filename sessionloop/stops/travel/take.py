@@ -27,7 +27,7 @@ from sessionloop.stops.travel.compare import FilePlan, Meeting
 
 
 class Taken(NamedTuple):
-    """Unless it `is_new`, this worktree had it already. `away` are the files of the branch that was `left`."""
+    """Unless it `is_new`, this worktree has had it before. `away` are the files of the branch that was `left`."""
 
     parcel: Parcel
     is_new: bool = False
@@ -46,7 +46,8 @@ def take(project: Project, branch: str | None, *, merge: bool = False) -> Taken:
     _fetch_contents(project, parcel)
     with project.lock():
         meeting = compare.meet(project, status.take_snapshot(project.repo), parcel)
-        taken = Taken(parcel) if _has_it_already(meeting) else _take_parcel(project, meeting, merge=merge)
+        is_new = meeting.is_switch or not _is_held(project, parcel)
+        taken = _take_parcel(project, meeting, merge=merge) if is_new else Taken(parcel)
     remote.note_waiting(project, parcels)
     remote.remove_finished(project, [one for one in parcels if one != parcel])
     return taken._replace(
@@ -63,15 +64,18 @@ def _choose_parcel(project: Project, parcels: list[Parcel], branch: str | None) 
         )
         candidates = [parcel for parcel in own if parcel.branch == own[0].branch]
     if newest := remote.select_newest(candidates):
-        included = register.list_included(register.list_held(project, newest[0].branch))
-        held = [parcel for parcel in newest if parcel.id in included]
-        return next((parcel for parcel in newest if parcel not in held), newest[0])
+        return next((parcel for parcel in newest if not _is_held(project, parcel)), newest[0])
 
     commands = [show_command("sessionloop take", name) for name in dict.fromkeys(one.branch for one in parcels)]
     fix = "run `sessionloop checkpoint --send` where the work is, with the same remote or `send_to`"
     if commands:
         fix = f"other work was sent, for {text.join_first(commands, 10)}"
     raise Failure(f"no work was sent for {branch}" if branch else "you have sent no work", fix)
+
+
+def _is_held(project: Project, parcel: Parcel) -> bool:
+    """Whether this worktree's work goes on from it. What became of it since is for `drift` and `restore`."""
+    return parcel.id in register.list_included(register.list_held(project, parcel.branch))
 
 
 def _fetch_contents(project: Project, parcel: Parcel) -> None:
@@ -95,14 +99,6 @@ def _measure_contents(project: Project, parcel: Parcel) -> dict[str, int]:
     with suppress(Failure):
         return measure_blobs(project.repo, parcel.blobs)
     return {}
-
-
-def _has_it_already(meeting: Meeting) -> bool:
-    """Where nothing of it is left, as after a reset, it is taken again."""
-    parcel, snapshot, tip, shared = meeting
-    if meeting.is_switch or shared is None or shared.id != parcel.id:
-        return False
-    return not parcel.files or tip != parcel.head or any(change.path in parcel.files for change in snapshot.changes)
 
 
 def _take_parcel(project: Project, meeting: Meeting, *, merge: bool) -> Taken:

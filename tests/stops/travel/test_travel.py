@@ -56,14 +56,51 @@ def test_work_goes_to_the_desktop_and_back(machines, remote):
     assert laptop.ok("wrap", "-m", "Back").stderr.count("warning") <= 1
 
 
-def test_taken_work_can_be_restored(machines):
+def test_sent_or_taken_work_that_is_gone_is_restored_and_not_taken_again(machines):
     laptop, desktop = machines
     laptop.write("new.py", "x = 1\n")
     laptop.ok("wrap", "--next", "Go on", "--send")
     desktop.ok("take")
-    desktop.git("clean", "-fdq")
-    desktop.ok("restore")
-    assert desktop.read("new.py") == "x = 1\n"
+    for clone in machines:
+        clone.git("clean", "-fdq")
+        said = clone.ok("take").stdout
+        assert not clone.exists("new.py")
+        assert "`sessionloop restore`" in paste(clone, said).stdout
+        clone.ok("restore")
+        assert (clone.read("new.py"), clone.json("catchup")["next"]) == ("x = 1\n", ["Go on"])
+
+
+def test_two_clones_work_is_taken_once_though_the_merge_leaves_no_file_of_one(pair, remote, tmp_path):
+    laptop, desktop = pair
+    third = remote.clone(tmp_path / "third")
+    laptop.write("draft.py", "x = 1\n")
+    laptop.ok("checkpoint", "--send")
+    desktop.git("switch", "-qc", "feature")
+    desktop.write("other.py", "y = 1\n")
+    desktop.ok("checkpoint", "--send")
+    third.ok("take", "feature")
+    third.ok("take", "feature", "--merge")
+    third.git("stash", "-qu")
+
+    before = read_state(third)
+    assert not third.json("take", "feature")["taken"]["new"]
+    assert read_state(third) == before
+
+
+def test_work_that_came_inside_later_work_is_not_taken_again(pair, remote, tmp_path):
+    laptop, desktop = pair
+    third = remote.clone(tmp_path / "third")
+    laptop.write("new.py", "x = 1\n")
+    laptop.ok("checkpoint", "--send")
+    [first] = list_sent(remote)
+    desktop.ok("take")
+    desktop.write("new.py", "x = 2\n")
+    desktop.ok("checkpoint", "--send")
+    third.ok("take", "feature")
+    [later] = set(list_sent(remote)) - {first}
+    remote.git("update-ref", "-d", later)
+    assert not third.json("take", "feature")["taken"]["new"]
+    assert third.read("new.py") == "x = 2\n"
 
 
 @pytest.mark.parametrize("options", [["--depth=1"], ["--filter=blob:none"]])
