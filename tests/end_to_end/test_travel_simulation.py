@@ -31,12 +31,16 @@ def take(clone):
     if answer["ok"]:
         return answer["taken"]["new"]
     assert read_state(clone) == before, answer
-    if commit := re.search(r"`git merge (\w+)`", answer["fix"]):
+    answer = clone.json("take", "feature", "--merge")
+    if "taken" not in answer:
+        assert read_state(clone) == before, answer
+        [commit] = re.findall(r"`git merge (\w+)`", answer["fix"])
         clone.commit("My work")
-        clone.run("git", "merge", "--no-edit", commit[1])
+        clone.run("git", "merge", "--no-edit", commit)
         settle(clone, clone.git("diff", "--name-only", "--diff-filter=U").split())
         clone.commit("Merged")
-    settle(clone, clone.json("take", "feature", "--merge")["taken"]["conflicts"])
+        answer = clone.json("take", "feature", "--merge")
+    settle(clone, answer["taken"]["conflicts"])
     return True
 
 

@@ -52,21 +52,23 @@ def _fetch_from(project: Project, remote: str) -> list[Parcel]:
     repo, attended = project.repo, project.is_attended
     for is_last_try in (False, True):
         tips = exchange.list_tips(repo, remote, f"{REFS}*", attended=attended)
+        commits = {ref: objects.read_object(repo, id) for ref, id in tips.items()}
+        wanted = [ref for ref, found in commits.items() if found is None]
         try:
-            if wanted := [ref for ref, id in tips.items() if objects.read_object(repo, id) is None]:
+            if wanted:
                 exchange.fetch(repo, remote, wanted, attended=attended)
         except Failure:
             if is_last_try:
                 raise
-        if all(objects.read_object(repo, id) for id in tips.values()):
+        commits |= {ref: objects.read_object(repo, tips[ref]) for ref in wanted}
+        if all(commits.values()):
             break
 
     parcels = []
-    for ref, id in tips.items():
-        found = objects.read_object(repo, id)
+    for ref, found in commits.items():
         try:
             parcel = parse_commit(found.content if found and found.kind == "commit" else b"")
-            parcels.append(parcel._replace(id=id, remote=remote, ref=ref))
+            parcels.append(parcel._replace(id=tips[ref], remote=remote, ref=ref))
         except ValueError as error:
             project.warn(f"{ref} on {remote} is skipped: {error}")
     return parcels
@@ -97,7 +99,7 @@ def note_waiting(project: Project, parcels: list[Parcel]) -> None:
             is_user(project, parcel.author, parcel.address),
         )
         for parcel in new
-        if not has_landed(project, parcel)
+        if not _has_landed(project, parcel)
     ]
     with project.lock():
         register.save_waiting(project, waiting)
@@ -109,7 +111,7 @@ def remove_finished(project: Project, parcels: Iterable[Parcel]) -> None:
     finished = [
         one
         for one in own
-        if register.is_expired(one) or (has_landed(project, one) and not _is_still_open(project, one))
+        if register.is_expired(one) or (_has_landed(project, one) and not _is_still_open(project, one))
     ]
     for remote in {parcel.remote for parcel in finished} if not project.writer.dry_run else ():
         refs = [parcel.ref for parcel in finished if parcel.remote == remote]
@@ -119,7 +121,14 @@ def remove_finished(project: Project, parcels: Iterable[Parcel]) -> None:
                 register.forget_refs(project, remote, refs)
 
 
-def has_landed(project: Project, parcel: Parcel) -> bool:
+def _has_landed(project: Project, parcel: Parcel) -> bool:
+    known: dict[str, bool] = project.cache.setdefault(_has_landed, {})
+    if parcel.id not in known:
+        known[parcel.id] = _is_on_trunk(project, parcel)
+    return known[parcel.id]
+
+
+def _is_on_trunk(project: Project, parcel: Parcel) -> bool:
     """Whether a remote's trunk has its commits, and a new version of each of its files.
 
     The notes of a branch end with its work. The trunk's go on, so there the journal must have them. A fork's

@@ -83,11 +83,12 @@ def _fetch_contents(project: Project, parcel: Parcel) -> None:
     repo = project.repo
     tip = project.history.resolve(f"refs/heads/{parcel.branch}")
     is_cut_off = bool(tip and repo.is_shallow and not project.history.find_merge_base(tip, parcel.head))
-    if is_cut_off or _measure_contents(project, parcel).keys() != parcel.blobs:
+    sizes = _measure_contents(project, parcel)
+    if is_cut_off or sizes.keys() != parcel.blobs:
         exchange.fetch(repo, parcel.remote, [parcel.ref], whole=is_cut_off, attended=project.is_attended)
         with suppress(Failure):
             objects.fetch_objects(repo, sorted(parcel.blobs))
-    sizes = _measure_contents(project, parcel)
+        sizes = _measure_contents(project, parcel)
     is_too_large = max(sizes.values(), default=0) > LARGEST_FILE or sum(sizes.values()) > 2 * LARGEST_BACKUP
     if sizes.keys() != parcel.blobs or is_too_large:
         raise Failure(f"the work that was sent for {parcel.branch} is damaged", "have it sent again")
@@ -151,13 +152,11 @@ def _choose_target(project: Project, meeting: Meeting, *, merge: bool) -> str:
     if target := compare.choose_target(project, meeting):
         return target
     assert meeting.tip
-    merged = merges.make_merge_commit(
-        project.repo, meeting.tip, parcel.head, f"Merge the work sent for {parcel.branch}"
-    )
-    if merged and merge:
-        return merged
-    fix = f"to combine them, run {_show_merging(parcel)}"
-    if merged is None:
+    fix = f"run {_show_merging(parcel)}, which combines them or says how to"
+    if merge:
+        message = f"Merge the work sent for {parcel.branch}"
+        if merged := merges.make_merge_commit(project.repo, meeting.tip, parcel.head, message):
+            return merged
         switch = f"{show_command('git switch', parcel.branch)} and " if meeting.is_switch else ""
         merging = show_command("git merge", parcel.head[:12])
         fix = f"commit your work, run {switch}{merging}, settle its conflicts, then run {_show_merging(parcel)}"

@@ -163,6 +163,24 @@ def test_if_both_sides_have_moved_nothing_changes_until_they_are_merged(machines
     assert not laptop.json("take")["taken"]["new"]
 
 
+def test_only_a_merge_tries_to_combine_commits_and_its_advice_settles_them(pair):
+    laptop, desktop = pair
+    desktop.git("switch", "-qc", "feature")
+    sent = laptop.commit("Theirs", {"app.py": "laptop\n"})
+    desktop.commit("Mine", {"app.py": "desktop\n"})
+    laptop.ok("checkpoint", "--send")
+    desktop.ok("status", "--fetch")
+
+    objects = desktop.git("count-objects")
+    refused = desktop.sessionloop("take")
+    assert refused.exit_code == 1 and desktop.git("count-objects") == objects
+    refused = paste(desktop, refused.stderr)
+    assert refused.exit_code == 1 and f"`git merge {sent[:12]}`" in refused.stderr
+    desktop.run("git", "merge", sent)
+    desktop.commit("Both", {"app.py": "desktop\nlaptop\n"})
+    assert paste(desktop, refused.stderr).exit_code == 0
+
+
 def test_a_merge_keeps_both_sides_of_a_conflict(pair):
     laptop, desktop = pair
     desktop.git("switch", "-qc", "feature")
