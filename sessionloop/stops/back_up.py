@@ -4,7 +4,7 @@ from functools import partial
 
 from sessionloop.base.core import text
 from sessionloop.base.core.errors import Failure, as_failure
-from sessionloop.records.backups.manifest import Backup, BackupKind
+from sessionloop.records.backups.manifest import UNRECORDED, Backup, BackupKind
 from sessionloop.records.backups.take import BackupRequest, take_backup, take_if_changed
 from sessionloop.repo.git import quoting
 from sessionloop.repo.project.project import Project
@@ -15,7 +15,7 @@ def back_up(project: Project, request: BackupRequest) -> str | None:
     """Returns the backup's id."""
     if project.writer.dry_run:
         return None
-    if request.snapshot.operation and request.kind is not BackupKind.AUTO:
+    if request.snapshot.operation and request.kind not in UNRECORDED:
         request = request._replace(kind=BackupKind.OPERATION)
     try:
         with project.lock():

@@ -34,6 +34,10 @@ class BackupKind(StrEnum):
     AUTO = "auto"
 
 
+# These save the work as it lies. Nobody has said that it is to stay.
+UNRECORDED = (BackupKind.REFUSED, BackupKind.AUTO)
+
+
 class Omission(StrEnum):
     """Why a file was left out."""
 
@@ -96,6 +100,7 @@ class Backup(NamedTuple):
     A stop hands on the losses that are still open: `lost` files, and the stops of `lost_branches`.
     `birth` is a digest of the branch's first reflog entry, which tells it from another branch of its name, unless
     both were made from one commit in one second. A name ends in `.pruned.json` if only its records are needed.
+    `operation` is the git operation that was under way. An older manifest tells of one only by its `kind`.
     """
 
     id: str
@@ -118,6 +123,7 @@ class Backup(NamedTuple):
     unlisted: int = 0
     lost: Mapping[str, SavedFile] = {}
     lost_branches: tuple[str, ...] = ()
+    operation: str = ""
 
     @property
     def mark(self) -> LineMark:
@@ -170,6 +176,7 @@ def _read_backup(id: str, kind: BackupKind, values: dict[str, Any]) -> Backup:
         unlisted=_require(int, values.get("unlisted", 0)),
         lost={path: _read_file(file) for path, file in values.get("lost", {}).items()},
         lost_branches=tuple(_require(str, stop) for stop in values.get("lost_branches", ())),
+        operation=_require(str, values.get("operation", "")),
     )
 
 

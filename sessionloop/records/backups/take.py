@@ -128,6 +128,7 @@ def _finish_backup(project: Project, request: BackupRequest, saver: Saver, unlis
         unlisted=unlisted,
         lost=request.carried,
         lost_branches=request.lost_branches,
+        operation=snapshot.operation or "",
     )
     if last and _adds_nothing(backup, last):
         backup = last

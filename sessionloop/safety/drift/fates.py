@@ -28,7 +28,7 @@ class Fate(Enum):
     VANISHED = "uncommitted work has vanished"
     DISCARDED = "discarded, then edited again"
     UNSAVED = "changed, and no backup has them to compare with"
-    UNWRAPPED = "gone, and only an automatic backup had them"
+    UNWRAPPED = "gone before any stop had recorded them"
     SCRATCH = "scratch files deleted"
     UNINSTALLED = "removed"
     ELSEWHERE = "uncommitted at the handoff, so they never left that machine"
@@ -50,12 +50,16 @@ GONE = (*LOST, Fate.UNWRAPPED, Fate.SCRATCH, Fate.UNINSTALLED)
 
 
 class Trace(NamedTuple):
-    """What became of one saved version of a file. Without a `copy`, only its `hash` was recorded."""
+    """What became of one saved version of a file. Without a `copy`, only its `hash` was recorded.
+
+    If it `is_overwritten`, it is gone and the file has other uncommitted content.
+    """
 
     path: str
     fate: Fate
     hash: str = ""
     copy: Copy | None = None
+    is_overwritten: bool = False
 
 
 def trace_copies(
@@ -71,7 +75,7 @@ def trace_copies(
             edit.look_in(search.open_blob(blob)) is Presence.KEPT for blob in later.get(path, ())
         ):
             fate = Fate.ON_A_BRANCH
-        traces.append(Trace(path, fate, copy.file.short_hash, copy))
+        traces.append(Trace(path, fate, copy.file.short_hash, copy, fate is Fate.DISCARDED))
     return traces
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from sessionloop.base.core import text
 from sessionloop.records.backups.dismissals import is_dismissed
 from sessionloop.records.backups.last_stop import is_overtaken, read_stop_id
-from sessionloop.records.backups.manifest import Backup, BackupKind, SavedFile
+from sessionloop.records.backups.manifest import UNRECORDED, Backup, BackupKind, SavedFile
 from sessionloop.records.backups.sources import Copy, choose_sources, find_copies
 from sessionloop.records.handoff.git_state import MOST_DIRTY_FILES
 from sessionloop.records.handoff.model import HandoffFile, RecordedState, Status
@@ -77,7 +77,25 @@ def trace_backups(
             found = [trace._replace(fate=Fate.UNWRAPPED) for trace in found if trace.fate in GONE]
             has_automatic = bool(found)
         traces += found
-    return sorted(traces, key=lambda trace: -int(trace.copy.backup) if trace.copy else 0)
+    traces.sort(key=lambda trace: -int(trace.copy.backup) if trace.copy else 0)
+    return _excuse_unrecorded(sources, traces)
+
+
+def _excuse_unrecorded(sources: Sequence[Backup], traces: list[Trace]) -> list[Trace]:
+    """A refused wrap records nothing, and asks for things to be taken away. So it makes no file lost by itself."""
+    recorded = [source for source in sources if source.kind not in UNRECORDED]
+    lost = {
+        trace.path
+        for trace in traces
+        if trace.fate in LOST and trace.copy
+        for source in recorded
+        for versions in (source.lost, source.files, source.staged)
+        if trace.path in versions and versions[trace.path].blob == trace.copy.file.blob
+    }
+    return [
+        trace._replace(fate=Fate.UNWRAPPED) if trace.fate in LOST and trace.path not in lost else trace
+        for trace in traces
+    ]
 
 
 def name_version(path: str, file: SavedFile) -> str:
@@ -129,7 +147,7 @@ def _select_setup(project: Project, snapshot: Snapshot, traces: list[Trace]) -> 
 
 
 def _list_copies(traces: list[Trace]) -> list[tuple[str, Copy, bool]]:
-    return [(trace.path, trace.copy, trace.fate is Fate.DISCARDED) for trace in traces if trace.copy]
+    return [(trace.path, trace.copy, trace.is_overwritten) for trace in traces if trace.copy]
 
 
 def _choose_own_sources(project: Project, handoff_file: HandoffFile, snapshot: Snapshot) -> list[Backup]:

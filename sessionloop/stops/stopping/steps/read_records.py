@@ -45,7 +45,7 @@ from sessionloop.repo.project.line import find_line
 from sessionloop.repo.project.project import Project
 from sessionloop.repo.project.trunk import find_fork_point, is_on_trunk, writes_pending
 from sessionloop.repo.project.user import Author, read_user
-from sessionloop.safety.drift.advice import list_arguments
+from sessionloop.safety.drift.advice import advise_restoring
 from sessionloop.safety.drift.commits import compare_history, judge_carried_losses
 from sessionloop.safety.drift.fates import LOST, Fate
 from sessionloop.safety.drift.since_backup import list_losses
@@ -262,12 +262,14 @@ def _find_branch_start(project: Project, head: str, old: RecordedState | None) -
 def _add_vanished_files(project: Project, snapshot: Snapshot, on_disk: HandoffFile, facts: GitFacts) -> GitFacts:
     old = on_disk.handoff.state
     traces = trace_work(project, on_disk, snapshot)
-    unwrapped = [trace for trace in traces if trace.fate is Fate.UNWRAPPED and trace.copy]
-    if unwrapped and unwrapped[0].copy and facts.state.kind is StopKind.WRAP:
-        paths = text.join_first([quoting.quote(trace.path) for trace in unwrapped])
-        arguments = list_arguments(project, [trace.path for trace in unwrapped])
-        command = show_command("sessionloop restore --backup", unwrapped[0].copy.backup, *arguments)
-        project.warn(f"an automatic backup had work in {paths} that is gone; {command} still has it")
+    # After this stop, a bare `restore` no longer draws on their backups.
+    if unwrapped := [
+        (trace.path, trace.copy._replace(is_default_source=False), trace.is_overwritten)
+        for trace in traces
+        if trace.fate is Fate.UNWRAPPED and trace.copy
+    ]:
+        paths = text.join_first([quoting.quote(path) for path, _, _ in unwrapped])
+        project.warn(f"{Fate.UNWRAPPED.value}: {paths}; {'; '.join(advise_restoring(project, unwrapped))}")
     lost = [trace for trace in traces if trace.fate in LOST]
     hashes = {quoting.quote(trace.path): trace.hash for trace in lost}
     if not lost:
