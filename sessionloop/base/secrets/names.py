@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 # The search runs on the data in lower case, and starts from one of these parts of a name.
 _PARTS = (b"secret", b"token", b"pass", b"pw", b"key", b"auth", b"credential", b"bearer", b"identified")
-_REST_OF_NAME = rb"[\w-]{0,16}+(?![\w-])"
+# `author` stands in each of our records, and is no such name.
+_REST_OF_NAME = rb"(?!ors?(?![\w-]))[\w-]{0,16}+(?![\w-])"
 _NAME_CHARACTERS = b"abcdefghijklmnopqrstuvwxyz0123456789_-."
 _MOST_BEFORE_PART = 48
 _WORD_BREAK = rb"(?<=[a-z0-9])(?=[A-Z])|[-.]"

@@ -54,7 +54,9 @@ def leave_note(
         note = Path(_locate_note(key))
         with suppress(OSError):
             files.make_closed_folder(note.parent)
-            _swap(str(note), _seal(key, content) + b"\n" + content)
+            note.unlink(missing_ok=True)
+            with open(note, "xb", opener=files.open_closed) as file:
+                file.write(_seal(key, content) + b"\n" + content)
 
 
 def hash_word(word: str) -> int:
@@ -75,11 +77,15 @@ def _answer_prompt(
             file.seek(offset)
             if marker.encode() in file.read():
                 return False
-    with open(action_file, "rb") as file:
-        if {**json.loads(file.read()), "at": action["at"]} != action:
-            return False
     now = time.strftime("%Y-%m-%dT%H:%M:%S%z")
-    _swap(action_file, json.dumps({**action, "at": f"{now[:-2]}:{now[-2:]}"}).encode() + b"\n")
+    new = json.dumps({**action, "at": f"{now[:-2]}:{now[-2:]}"}).encode() + b"\n"
+    # Every other writer replaces the file, so a write through this handle cannot undo theirs.
+    with open(action_file, "r+b", buffering=0) as file:
+        old = file.read()
+        if len(old) != len(new) or {**json.loads(old), "at": action["at"]} != action:
+            return False
+        file.seek(0)
+        file.write(new)
     return True
 
 
@@ -102,11 +108,3 @@ def _locate_note(key: bytes) -> str:
 
 def _seal(key: bytes, content: bytes) -> bytes:
     return b"%x-%x" % (zlib.crc32(key + content), zlib.adler32(key + content))
-
-
-def _swap(path: str, data: bytes) -> None:
-    """Atomic, but not flushed: a crash loses only a cache, or the time of one prompt."""
-    spare = f"{path}.{os.getpid()}"
-    with open(os.open(spare, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
-        file.write(data)
-    os.replace(spare, path)

@@ -26,6 +26,8 @@ _PATCH_FLAGS = ("-p", "-U0", "--irreversible-delete", "--no-renames", "--format=
 _COMMIT_START = b"\x01"
 # The line that starts a section of the output: a commit with its message, or the patch of one file.
 _SECTION_START = re.compile(rb"\n(\x01[0-9a-f]{40,64}|diff --(?:git|combined) [^\n]*)")
+# They are often half of a patch, and bring nothing in. One that a chunk's end has cut stays.
+_REMOVED_LINES = rb"\n-[^\n]*+(?:\n-[^\n]*+)*(?=\n)"
 # A file's header ends at its first hunk, or at the next section.
 _HEADER_END = rb"\n(?:@@|diff --|\x01)"
 # The line of a header with the file's blob in each parent, and its new blob.
@@ -143,7 +145,8 @@ def _search_log(repo: Repo, revisions: _Revisions, search: Search, skipped_paths
     reader = _LogReader(search)
     child = program.start(repo, args, has_input=True, online=revisions.is_push, most_bytes=most_bytes)
     with program.stream(child, revisions.stdin) as chunks:
-        for block in split_into_blocks(chunks, ahead=_LONGEST_HEADER):
+        without_removed = (re.sub(_REMOVED_LINES, b"", chunk) for chunk in chunks)
+        for block in split_into_blocks(without_removed, ahead=_LONGEST_HEADER):
             reader.read_block(block)
     paths = {diffs.parse_header_path(line) for line in reader.file_lines}
     return PatchScan(reader.suspects, sorted(paths))

@@ -53,8 +53,10 @@ def describe_disorder(decisions: list[Decision]) -> Iterator[str]:
     peak = max(range(len(series)), key=lambda place: (series[place][0], place), default=0)
     if len(series) - peak > _NEAR_THE_END:
         yield f"is not in order: its highest id is {series[peak][1]}, but {series[-1][1]} was taken for the newest"
+    if series:
+        return
     days = [old.date for old in decisions if old.date and re.match(r"\d{4}-", old.date)]
-    if not series and len(days) > _NEAR_THE_END and max(days[-_NEAR_THE_END:]) < max(days):
+    if len(days) > _NEAR_THE_END and max(days[-_NEAR_THE_END:]) < max(days):
         yield f"is not in order: its latest day is {max(days)}, but an entry of {days[-1]} was taken for the newest"
 
 

@@ -32,7 +32,7 @@ def _find_mention(content: str, decision: Decision) -> int:
         names.append(decision.title[:100])
     names.append(id)
     for name in names:
-        if not name or re.fullmatch(r"[1-9][\d.]*", name):
+        if not name or name.casefold() not in content or re.fullmatch(r"[1-9][\d.]*", name):
             continue
         if found := re.search(rf"{re.escape(name.casefold())}(?<!\d{re.escape(name.casefold())})(?!\d)", content):
             return found.start()
