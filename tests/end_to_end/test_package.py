@@ -42,6 +42,17 @@ def test_a_wheel_does_the_main_job_with_its_own_files(repo, remote, site):
     assert "GitHub token" in repo.run("git", "push").stderr
 
 
+def test_another_install_of_the_same_version_does_not_use_the_first_ones_cache(repo, wheel, site):
+    parser = site / "sessionloop/records/handoff/parse.py"
+    parser.write_text(
+        parser.read_text().replace("text.clean(file.text)", "file.text.replace('Backfill', 'Misread')")
+    )
+    repo.spawn("wrap", "--next", "Backfill")
+    assert repo.spawn("catchup", "--json").json["next"] == ["Misread"]
+    zipfile.ZipFile(wheel).extractall(site)
+    assert repo.spawn("catchup", "--json").json["next"] == ["Backfill"]
+
+
 def test_doctor_notices_an_install_with_no_bytecode_and_its_fix_mends_that(repo, site):
     def diagnose():
         return [item for item in repo.spawn("doctor", "--json").json["items"] if item["topic"] == "bytecode"]

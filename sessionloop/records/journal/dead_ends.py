@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sessionloop.base.core import text
-from sessionloop.base.formats import markdown
 from sessionloop.base.formats.named_paths import NamedPaths
 from sessionloop.records.journal.file import JournalEntry
 from sessionloop.repo.git import quoting
@@ -42,6 +41,8 @@ def place_dead_ends(tried: Sequence[str], files: Sequence[str], changed: Sequenc
 
 def render_dead_ends(dead_ends: Sequence[DeadEnd]) -> str:
     """The body of the section."""
+    from sessionloop.base.formats import markdown
+
     items = []
     for dead_end in dead_ends:
         paths = ", ".join(markdown.render_code(quoting.quote(path)) for path in dead_end.paths)
@@ -52,6 +53,8 @@ def render_dead_ends(dead_ends: Sequence[DeadEnd]) -> str:
 def parse_dead_ends(entry: JournalEntry) -> list[DeadEnd]:
     if TITLE not in entry.text:
         return []
+    from sessionloop.base.formats import markdown
+
     bodies = [body for title, body in markdown.split_sections(entry.text, level=3)[1] if title == TITLE]
     dead_ends = []
     for item in markdown.parse_items(text.join_paragraphs(*bodies)):

@@ -1,6 +1,6 @@
 """What is known of one line of work. Each fact is read when it is first asked for, since few callers need all."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -37,9 +37,9 @@ class FoundStop(NamedTuple):
 
 
 class LineOfWork:
-    """`snapshot` is that of its worktree, if the caller has one already."""
+    """`snapshot` gives that of its worktree, if the caller has asked for one already."""
 
-    def __init__(self, project: Project, place: Place, snapshot: Snapshot | None = None) -> None:
+    def __init__(self, project: Project, place: Place, snapshot: Callable[[], Snapshot] | None = None) -> None:
         self._project = project
         self._snapshot = snapshot
         self.place = place
@@ -64,7 +64,7 @@ class LineOfWork:
         if self.place.worktree is None:
             return set()
         try:
-            snapshot = self._snapshot or status.take_snapshot(self.place.worktree)
+            snapshot = self._snapshot() if self._snapshot else status.take_snapshot(self.place.worktree)
         except Failure as failure:
             self._project.warn(f"{self.place.worktree.root}: {failure.cause}")
             return None
@@ -160,7 +160,7 @@ class LineOfWork:
         return bool(state and (state.dirty or self._line.log.was_just_reset) and self.dirty)
 
 
-def list_lines(project: Project, snapshot: Snapshot | None = None) -> list[LineOfWork]:
+def list_lines(project: Project, snapshot: Callable[[], Snapshot] | None = None) -> list[LineOfWork]:
     """The first is the one that is checked out here, and `snapshot` is of its worktree."""
     places = list_places(project)
     if len(places) > _MOST_PLACES_WITHOUT_PYGIT2:

@@ -9,6 +9,7 @@ from sessionloop.base.core.cache import pooling
 from sessionloop.base.core.errors import Failure
 from sessionloop.records.handoff.author import fill_in_author
 from sessionloop.records.handoff.model import Handoff
+from sessionloop.repo.git import status
 from sessionloop.repo.git.graph import BranchGraph
 from sessionloop.repo.project.layout import DEPLOYS_FOLDER
 from sessionloop.repo.project.project import Project
@@ -59,6 +60,8 @@ def read_board(project: Project, *, fetch: bool = False) -> Board:
 
         fetch_or_warn(project)
         refresh(project)
+    # Git looks at the worktree while the branches are read.
+    snapshot = None if project.only_remotes else status.begin_snapshot(project.repo)
     sent = list_sent_work(project, fetch=fetch)
     live = _list_live(project)
     tips = set(list_branch_tips(project).values())
@@ -66,7 +69,7 @@ def read_board(project: Project, *, fetch: bool = False) -> Board:
         project.expect_long_reading()
         project.ancestry = BranchGraph(project.repo, tips, project.history)
     with pooling("status", project.root):
-        lines = list_lines(project)
+        lines = list_lines(project, snapshot)
         shown = []
         for line in lines:
             with project.best_effort():

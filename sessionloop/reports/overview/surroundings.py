@@ -60,7 +60,7 @@ def _survey_lines(project: Project, handoff_file: HandoffFile, snapshot: Snapsho
     from sessionloop.reports.board.line_of_work import list_lines
     from sessionloop.reports.board.overlaps import list_overlaps_with
 
-    here, *others = list_lines(project, snapshot)
+    here, *others = list_lines(project, lambda: snapshot)
     surroundings = Surroundings(overlaps=tuple(list_overlaps_with(project, here, others)))
     if handoff_file.source is None:
         context = _find_context(project)

@@ -1,5 +1,6 @@
 """The one git that answers all questions about a repo's objects."""
 
+import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -117,3 +118,44 @@ def test_trees_with_long_ids_and_odd_names(tmp_path):
     history = open_history(repo)
     blobs = history.list_blobs("HEAD", "a b")
     assert {path: history.read_blob(id).decode() for path, id in blobs.items()} == contents
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_short_walk_agrees_with_git(repo, monkeypatch, seed):
+    dice = random.Random(seed)
+    commits = [repo.git("rev-parse", "HEAD")]
+    for number in range(30):
+        # Some clocks are wrong, some commits are merges, and one line is longer than the walk.
+        monkeypatch.setenv("GIT_COMMITTER_DATE", f"{2 * 10**9 + number - dice.choice([0, 0, 0, 0, 3])} +0000")
+        parents = (
+            [commits[-1]] if number < 14 else {dice.choice(commits[-4:]) for _ in range(dice.choice([1, 1, 2]))}
+        )
+        commits.append(repo.git("commit-tree", "HEAD^{tree}", "-m", str(number), *(f"-p{one}" for one in parents)))
+    for _ in range(40):
+        first, second = dice.choices(commits, k=2)
+        assert (
+            open_history(repo).find_merge_base(first, second) in repo.git("merge-base", "-a", first, second).split()
+        )
+        count = repo.git("rev-list", "--count", f"{second}..{first}")
+        assert open_history(repo).count_commits(first, second) == int(count)
+
+
+def test_a_commit_that_the_clone_lacks_is_no_base_of_itself(repo):
+    assert open_history(repo).find_merge_base("1" * 40, "1" * 40) is None
+
+
+@pytest.mark.parametrize("layout", ["--root", "--team"])
+@pytest.mark.parametrize("command", ["catchup", "drift", "status"])
+def test_a_daily_command_asks_git_nothing_twice(repo, monkeypatch, layout, command):
+    repo.ok("init", layout, "--no-hooks")
+    repo.commit("Set up")
+    repo.git("switch", "-qc", "work")
+    repo.commit("Work", {"app.py": "print('one')\n"})
+    repo.ok("wrap", "--next", "Go on", "--commit")
+    repo.commit("More", {"app.py": "print('two')\n"})
+    asked, start = [], program.start
+    monkeypatch.setattr(
+        program, "start", lambda *args, **options: asked.append(tuple(args[1])) or start(*args, **options)
+    )
+    repo.ok(command)
+    assert asked and len(set(asked)) == len(asked)

@@ -2,7 +2,9 @@
 
 import pytest
 
+from sessionloop.repo.git import discover, outgoing, program
 from sessionloop.safety.gates.content.patches import find_suspect_offsets
+from tests.safety.gates.pushing import LEAK, TOKEN
 
 RANDOM_WORD = "q7Zx/K2mv9Tb/f30750.py"
 
@@ -19,3 +21,22 @@ def test_a_path_that_looks_random_is_no_cause_to_read_its_file():
 @pytest.mark.parametrize("start", ["    ", "++ "])
 def test_the_same_word_alone_on_a_line_is(start):
     assert list(find_suspect_offsets(make_patch("app.py", start + RANDOM_WORD)))
+
+
+def list_suspects(repo):
+    scan = outgoing.scan_commits(discover.find(repo.path), [repo.git("rev-parse", "HEAD")], find_suspect_offsets)
+    return [suspect.path for suspect in scan.suspects]
+
+
+def test_taking_a_secret_out_is_no_cause_to_read_its_file(repo):
+    repo.commit("Leak", {"app.py": LEAK})
+    repo.commit("Mend", {"app.py": "a = 1\n"})
+    assert list_suspects(repo) == []
+
+
+def test_no_cut_among_removed_lines_hides_an_added_secret(repo, monkeypatch):
+    repo.commit("Old", {"a": "x" * 30 + "\nyyyy\n", "b": "zzzz\n" * 9})
+    repo.commit("New", {"a": f"{TOKEN}\n", "b": ""})
+    for size in range(1, 60):
+        monkeypatch.setattr(program, "CHUNK_SIZE", size)
+        assert list_suspects(repo) == ["a"], size
