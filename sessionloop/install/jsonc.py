@@ -69,9 +69,9 @@ def _add_child(text: str, path: KeyPath, label: str, value: object) -> str:
     indent = _detect_indent(text)
     line_start = "\n" + indent * (len(path) + 1)
     addition = line_start + label + json.dumps(value, indent=indent).replace("\n", line_start)
-    # It goes after any comment that stands before the closing bracket, and that bracket gets a line of its own.
+    # It goes after any comment before the closing bracket. With no other change, a removal undoes this.
     position = len(text[: parent.end - 1].rstrip())
-    if "\n" not in text[position : parent.end]:
+    if not parent.children and "\n" not in text[position : parent.end]:
         addition += "\n" + indent * len(path)
     text = text[:position] + addition + text[position:]
     last_child = max(parent.children.values(), default=None, key=lambda child: child.end)

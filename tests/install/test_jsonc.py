@@ -87,3 +87,8 @@ def test_an_item_is_removed_in_any_layout(index, rest):
 
 def test_a_repeated_key_does_not_make_a_removal_take_the_wrong_comma():
     assert jsonc.remove('{"a": 1, "b": 2, "a": 3, "c": 4}', ["c"]) == '{"a": 1, "b": 2, "a": 3}'
+
+
+@pytest.mark.parametrize("text", ["[0]", '[ 0, "a" ]', "[0 /* mine */]", "[\n  0\n]", "[\n  0 // mine\n]"])
+def test_a_removal_undoes_an_addition_to_the_byte(text):
+    assert jsonc.remove(jsonc.add_item(text, [], {"new": []}), [len(jsonc.load(text))]) == text
