@@ -12,9 +12,13 @@ send_option = click.option(
 )
 
 
+def is_sending(project: Project, flag: bool | None) -> bool:
+    return project.config.send if flag is None else flag
+
+
 def send_if_asked(project: Project, reply: Reply, flag: bool | None) -> Reply:
     """`reply` is a saved stop's. The user's setting is for all repos, and some have nowhere to send."""
-    if not (project.config.send if flag is None else flag):
+    if not is_sending(project, flag):
         return reply
     from sessionloop.frontends.views.travel import add_sent
     from sessionloop.stops.travel.send import find_destination, send

@@ -59,7 +59,7 @@ def summarize_drift(report: DriftReport) -> str:
         return marks.join(", ", parts)
     none = marks.mark(marks.GOOD, "none")
     if report.has_unseen_remote:
-        return none + " here, but the remote was not fetched"
+        return none + " here, but this run did not fetch"
     if report.has_unknown_upstream:
         return none + " here, but jj's bookmarks were not compared with their remotes"
     if report.notices:

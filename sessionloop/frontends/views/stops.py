@@ -21,12 +21,15 @@ from sessionloop.safety.gates.finding import describe_refusal, select_blocking
 from sessionloop.stops.stopping.result import OnlyHere, Refused, Saved
 
 
-def render_stop(project: Project, result: Saved | Refused, command: str = "wrap") -> Reply:
-    """`command` is what to run again after a refusal."""
+def render_stop(
+    project: Project, result: Saved | Refused, command: str = "wrap", *, is_sending: bool = False
+) -> Reply:
+    """`command` is what to run again after a refusal. Sending has its own say on what stays only here."""
     project.warnings += list_warnings(result.findings)
     if isinstance(result, Refused):
         return _render_refusal(result, command)
-    reply = Reply(_describe_saved(project, result), _saved_to_json(result))
+    shown = result._replace(only_here=None) if is_sending and not result.failed else result
+    reply = Reply(_describe_saved(project, shown), _saved_to_json(result))
     if result.failed:
         return reply._replace(code=COULD_NOT, reason="; ".join(result.failed))
     return reply

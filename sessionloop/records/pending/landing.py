@@ -1,7 +1,7 @@
 """Which pending files the trunk has."""
 
 from sessionloop.records.journal.file import list_entry_ids
-from sessionloop.records.pending.names import PendingName
+from sessionloop.records.pending.names import PendingName, parse_name
 from sessionloop.repo.project.commit_view import CommitView
 from sessionloop.repo.project.layout import PENDING_FOLDER
 from sessionloop.repo.project.project import Project, once_per_project
@@ -11,6 +11,12 @@ from sessionloop.repo.project.trunk import find_trunk
 def is_landed(project: Project, name: PendingName) -> bool:
     """Whether the trunk has the file, here or on a remote, or has collected it."""
     return name.path in _list_trunk_files(project) or name.id in list_trunk_entry_ids(project)
+
+
+def is_stop_landed(project: Project, id: str) -> bool:
+    """The same for a wrap that is known only by its id."""
+    names = filter(None, map(parse_name, _list_trunk_files(project)))
+    return any(name.id == id for name in names) or id in list_trunk_entry_ids(project)
 
 
 @once_per_project

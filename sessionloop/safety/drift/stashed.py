@@ -10,6 +10,7 @@ from sessionloop.records.backups import store
 from sessionloop.records.backups.manifest import BackupKind
 from sessionloop.records.handoff.model import RecordedState
 from sessionloop.records.handoff.own_files import is_handoff
+from sessionloop.records.pending.landing import is_stop_landed
 from sessionloop.records.pending.names import parse_name
 from sessionloop.repo.arrival.work import shorten_blob_id
 from sessionloop.repo.git import diffs, quoting, status
@@ -91,7 +92,11 @@ def _find_stashed_stop(project: Project, snapshot: Snapshot, shown: RecordedStat
     if not _has_left_its_branch(project, snapshot, state):
         return []
     for stash in _list_stashes(project, state):
-        if _has_notes(project, stash, state) or any(_has_file(stash, state, path) for path in state.dirty):
+        has_notes = _has_notes(project, stash, state)
+        # Notes that were never committed here reach the trunk when the work is sent, and finished elsewhere.
+        if has_notes and is_stop_landed(project, state.stop_id):
+            return []
+        if has_notes or any(_has_file(stash, state, path) for path in state.dirty):
             return [_describe_switch(project, snapshot, state, stash)]
     return []
 

@@ -188,7 +188,7 @@ def _refuse_two_moves(project: Project, meeting: Meeting, target: str, plan: Fil
     moves += ["commits"] * compare.has_own_commits(project, meeting, target)
     moves += ["notes"] * bool(compare.list_unshared_stops(project, meeting, target))
     if moves:
-        cause = f"{parcel.branch} has moved both here and in the sent work, so nothing is changed"
+        cause = f"{parcel.branch} has changed both here and in the sent work, so nothing is changed"
         raise Refusal(
             f"{cause}; here: {text.join_first(moves, 10)}", f"to combine them, run {_show_merging(parcel)}"
         )

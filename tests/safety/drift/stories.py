@@ -28,7 +28,7 @@ class Story(NamedTuple):
 
 
 ORDINARY = {
-    "nothing happened": Story("w --commit; git push -q", "the remote was not fetched"),
+    "nothing happened": Story("w --commit; git push -q", "this run did not fetch"),
     "more commits": Story("w --commit; code more; save; w --commit; code most; save; w; save", ""),
     "commits of our files do not count": Story(
         "w --commit; code more; save 'Wrap: not ours'; sessionloop decide X; save; code most; save", "2 new commits"

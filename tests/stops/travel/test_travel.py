@@ -26,7 +26,7 @@ def test_work_goes_to_the_desktop_and_back(machines, remote):
     os.symlink("lib.py", laptop.path / "alias.py")
     laptop.ok("decide", "Parse by hand")
     said = laptop.ok("wrap", "-m", "Half done", "--next", "Finish it", "--next", "Test it", "--send").stdout
-    assert "bin/run" in said and "Whoever can read origin" in said
+    assert "bin/run" in said and "Whoever can read origin" in said and "Only in this clone" not in said
     assert remote.git("branch", "--format=%(refname:short)") == "main"
     assert "sessionloop" not in laptop.git("for-each-ref")
 
@@ -429,3 +429,19 @@ def test_a_handoff_that_was_finished_and_merged_elsewhere_gives_no_next_step(rep
     desktop.git("push", "-q", "origin", "feature:main")
     screen = laptop.ok("catchup", "--fetch").stdout
     assert "Landed:" in screen and "Next:" not in screen
+
+
+@pytest.mark.parametrize("layout", ["root", "team"])
+def test_stashed_work_waits_until_it_is_merged_elsewhere(repo, remote, tmp_path, layout):
+    laptop, desktop = set_up(repo, remote, tmp_path, layout)
+    laptop.write("parser.py", "parsed = 1\n")
+    laptop.ok("wrap", "--next", "Finish it", "--send")
+    laptop.git("stash", "-qu")
+    laptop.git("switch", "-q", "main")
+    assert "the work waits on feature" in laptop.ok("catchup").stdout
+    desktop.ok("take")
+    desktop.commit("Finish")
+    desktop.ok("wrap", "--complete", "--commit")
+    desktop.git("push", "-q", "origin", "feature:main")
+    laptop.git("pull", "-q", "--ff-only")
+    assert "stash" not in laptop.ok("catchup").stdout

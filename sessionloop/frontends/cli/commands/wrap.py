@@ -8,7 +8,7 @@ from sessionloop.base.core.errors import BadInput, Failure
 from sessionloop.frontends.cli.command import command, offer_names, wants_json
 from sessionloop.frontends.cli.note_options import note_options, read_notes, transcript_option
 from sessionloop.frontends.cli.repeats import prose_option
-from sessionloop.frontends.cli.sending import send_if_asked, send_option
+from sessionloop.frontends.cli.sending import is_sending, send_if_asked, send_option
 from sessionloop.frontends.views.reply import Reply
 from sessionloop.frontends.views.stops import add_commit, add_failure, render_stop
 from sessionloop.records.notes.model import StopRequest
@@ -20,6 +20,7 @@ from sessionloop.stops.stopping.edit_and_commit import (
     commit_own_files,
 )
 from sessionloop.stops.stopping.options import WrapOptions
+from sessionloop.stops.stopping.result import Saved
 from sessionloop.stops.stopping.wrap import wrap
 
 
@@ -78,7 +79,7 @@ def main(
             raise BadInput("--deferred takes --transcript FILE, and nothing else", "for notes, use a plain wrap")
         return _wrap_deferred(project, transcript)
     result = wrap(project, request, WrapOptions(force, reason, emergency, transcript))
-    reply = render_stop(project, result)
+    reply = render_stop(project, result, is_sending=isinstance(result, Saved) and is_sending(project, send))
     if not (reply.code or project.writer.dry_run):
         reply = _edit_and_commit(project, reply, edit=edit, commit=commit)
     return reply if reply.code else send_if_asked(project, reply, send)
