@@ -37,11 +37,12 @@ def _put_in_place(project: Project) -> Advice:
     # A shim that is there already is kept up to date.
     is_declared = declared is not None and declared.problem is None and not scripts.is_our_script(location.slot)
     if not is_declared and location.manager is None and not _calls_gate_soundly(location.slot):
-        _install_shim(project, location)
+        is_taken = os.path.lexists(location.slot) and not scripts.is_our_script(location.slot)
+        _install_shim(project, location, is_taken=is_taken)
+        name = project.writer.format_path(location.earlier_hook)
         if calls_gate(scripts.read_script(location.earlier_hook)):
-            name = project.writer.format_path(location.earlier_hook)
             return Advice(f"The gate now runs after {name}. Take sessionloop out of that file, or it runs twice.")
-        return Advice()
+        return Advice(f"Your own hook still runs first, from {name}.") if is_taken else Advice()
     project.writer.put(scripts.locate_launcher(project), scripts.build_launcher(), mode=_EXECUTABLE)
     if is_declared or location.manager is None:
         return Advice()
@@ -87,8 +88,8 @@ def _calls_gate_soundly(hook: Path) -> bool:
     return find_script_problem(scripts.read_script(hook), hook.name) is None
 
 
-def _install_shim(project: Project, location: HookLocation) -> None:
-    if os.path.lexists(location.slot) and not scripts.is_our_script(location.slot):
+def _install_shim(project: Project, location: HookLocation, *, is_taken: bool) -> None:
+    if is_taken:
         _move_hook_aside(project, location)
     else:
         keep_copies(project, {location.slot: scripts.build_shim()})

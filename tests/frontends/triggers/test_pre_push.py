@@ -76,7 +76,8 @@ def test_a_shared_hooks_folder_is_left_alone(repo, home):
 def test_a_hook_that_goes_by_its_name_and_neighbours_still_runs(repo, remote):
     repo.write(".git/hooks/pre-push", '#!/bin/sh\n. "$(dirname "$0")/$(basename "$0").d/veto"\n', 0o755)
     repo.write(".git/hooks/pre-push.d/veto", "echo vetoed >&2; exit 1\n")
-    repo.ok("install", "git")
+    assert "Your own hook still runs first" in repo.ok("install", "git").stdout
+    assert "Your own hook" not in repo.ok("install", "git").stdout
     repo.commit()
     assert "vetoed" in push(repo).stderr
 
@@ -174,3 +175,12 @@ def test_with_nothing_to_turn_to_a_crash_is_no_pass(orphaned):
     result = push(orphaned, env={**os.environ, "PATH": f".::{orphaned.path}:/usr/bin:/bin"})
     assert result.exit_code == 1
     assert "install sessionloop again" in result.stderr
+
+
+def test_a_program_on_path_whose_python_is_gone_stops_the_push_with_a_fix(hooked, tmp_path):
+    hooked.edit(".git/hooks/pre-push", "\npython=", "\npython=/gone")
+    hooked.write(tmp_path / "bin/sessionloop", "#!/gone/python\n", 0o755)
+    os.symlink(shutil.which("git"), tmp_path / "bin/git")
+    hooked.commit()
+    result = push(hooked, env=os.environ | {"PATH": str(tmp_path / "bin")})
+    assert result.exit_code == 1 and "fix: install sessionloop again" in result.stderr
