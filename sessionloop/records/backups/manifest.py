@@ -34,10 +34,6 @@ class BackupKind(StrEnum):
     AUTO = "auto"
 
 
-# These save the work as it lies. Nobody has said that it is to stay.
-UNRECORDED = (BackupKind.REFUSED, BackupKind.AUTO)
-
-
 class Omission(StrEnum):
     """Why a file was left out."""
 
@@ -100,7 +96,7 @@ class Backup(NamedTuple):
     A stop hands on the losses that are still open: `lost` files, and the stops of `lost_branches`.
     `birth` is a digest of the branch's first reflog entry, which tells it from another branch of its name, unless
     both were made from one commit in one second. A name ends in `.pruned.json` if only its records are needed.
-    `operation` is the git operation that was under way. An older manifest tells of one only by its `kind`.
+    `refused_for` are the files that a refused wrap asked to be taken away.
     """
 
     id: str
@@ -123,7 +119,7 @@ class Backup(NamedTuple):
     unlisted: int = 0
     lost: Mapping[str, SavedFile] = {}
     lost_branches: tuple[str, ...] = ()
-    operation: str = ""
+    refused_for: tuple[str, ...] = ()
 
     @property
     def mark(self) -> LineMark:
@@ -176,7 +172,7 @@ def _read_backup(id: str, kind: BackupKind, values: dict[str, Any]) -> Backup:
         unlisted=_require(int, values.get("unlisted", 0)),
         lost={path: _read_file(file) for path, file in values.get("lost", {}).items()},
         lost_branches=tuple(_require(str, stop) for stop in values.get("lost_branches", ())),
-        operation=_require(str, values.get("operation", "")),
+        refused_for=tuple(_require(str, path) for path in values.get("refused_for", ())),
     )
 
 

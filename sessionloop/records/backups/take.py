@@ -42,6 +42,7 @@ class BackupRequest(NamedTuple):
     first: Sequence[str] = ()
     reach: int = 0
     lost_branches: tuple[str, ...] = ()
+    refused_for: tuple[str, ...] = ()
 
 
 class _Work(NamedTuple):
@@ -128,7 +129,7 @@ def _finish_backup(project: Project, request: BackupRequest, saver: Saver, unlis
         unlisted=unlisted,
         lost=request.carried,
         lost_branches=request.lost_branches,
-        operation=snapshot.operation or "",
+        refused_for=request.refused_for,
     )
     if last and _adds_nothing(backup, last):
         backup = last
@@ -217,5 +218,5 @@ def _find_tip(project: Project, snapshot: Snapshot, line: Line) -> str | None:
 
 def _adds_nothing(new: Backup, last: Backup) -> bool:
     if last.kind is BackupKind.STOP and new.kind in (BackupKind.DECIDE, BackupKind.REFUSED):
-        new = new._replace(kind=last.kind, stop=last.stop)
+        new = new._replace(kind=last.kind, stop=last.stop, refused_for=())
     return new._replace(id=last.id, time=last.time, parent=last.parent, reach=last.reach) == last

@@ -5,8 +5,9 @@ import re
 
 from sessionloop.base.core.advice import show_command
 from sessionloop.base.core.errors import Failure
-from sessionloop.repo.git import refs, status
+from sessionloop.repo.git import program, refs, status
 from sessionloop.repo.git.discover import Repo
+from sessionloop.repo.git.snapshot import Snapshot
 
 # A rebase and a bisect detach HEAD, and note here where it was.
 _STARTING_PLACES = ("rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START")
@@ -29,6 +30,16 @@ def _find_starting_branch(repo: Repo) -> str | None:
         if not re.fullmatch(_NOT_A_BRANCH, name):
             return name.removeprefix("refs/heads/")
     return None
+
+
+def find_brought_in(repo: Repo, snapshot: Snapshot) -> set[str]:
+    """The uncommitted paths that the operation has changed. Git stages them all, and a bisect changes none."""
+    if snapshot.operation in (None, "bisect"):
+        return set()
+    staged = {change.path for change in snapshot.changes if change.has_staged_changes}
+    # AUTO_MERGE tells them from what the user has staged since. `am` and an older git do not write it.
+    merged = program.ask(repo, "diff-tree", "-r", "-z", "--name-only", "HEAD", "AUTO_MERGE", "--")
+    return staged if merged is None else staged.intersection(merged.split("\0"))
 
 
 def name_operation(operation: str) -> str:

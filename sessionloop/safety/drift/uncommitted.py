@@ -8,7 +8,7 @@ from functools import partial
 from sessionloop.base.core import text
 from sessionloop.records.backups.dismissals import is_dismissed
 from sessionloop.records.backups.last_stop import is_overtaken, read_stop_id
-from sessionloop.records.backups.manifest import UNRECORDED, Backup, BackupKind, SavedFile
+from sessionloop.records.backups.manifest import Backup, BackupKind, SavedFile
 from sessionloop.records.backups.sources import Copy, choose_sources, find_copies
 from sessionloop.records.handoff.git_state import MOST_DIRTY_FILES
 from sessionloop.records.handoff.model import HandoffFile, RecordedState, Status
@@ -78,17 +78,17 @@ def trace_backups(
             has_automatic = bool(found)
         traces += found
     traces.sort(key=lambda trace: -int(trace.copy.backup) if trace.copy else 0)
-    return _excuse_unrecorded(sources, traces)
+    return _excuse_refused(sources, traces)
 
 
-def _excuse_unrecorded(sources: Sequence[Backup], traces: list[Trace]) -> list[Trace]:
-    """A refused wrap records nothing, and asks for things to be taken away. So it makes no file lost by itself."""
-    recorded = [source for source in sources if source.kind not in UNRECORDED]
+def _excuse_refused(sources: Sequence[Backup], traces: list[Trace]) -> list[Trace]:
+    """What a refused wrap asked to be taken away is lost only if work that another stop recorded went with it."""
     lost = {
         trace.path
         for trace in traces
         if trace.fate in LOST and trace.copy
-        for source in recorded
+        for source in sources
+        if source.kind is not BackupKind.AUTO and trace.path not in source.refused_for
         for versions in (source.lost, source.files, source.staged)
         if trace.path in versions and versions[trace.path].blob == trace.copy.file.blob
     }

@@ -71,7 +71,7 @@ def _choose_default_scope(project: Project, snapshot: Snapshot, paths: tuple[str
 
 def _select_from_operation(project: Project, sources: list[Backup]) -> list[Backup]:
     """Work from before the operation would be in git's way, and git may only have put it aside."""
-    if not sources or not (sources[0].operation or sources[0].kind is BackupKind.OPERATION):
+    if not sources or sources[0].kind is not BackupKind.OPERATION:
         operations.refuse_during_operation(project.repo)
     return sources[:1]
 

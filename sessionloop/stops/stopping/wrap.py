@@ -1,14 +1,12 @@
 """wrap: stop safely. This file is the order of the steps, and each step is a file in `steps/`."""
 
-from sessionloop.records.backups.manifest import BackupKind
-from sessionloop.records.backups.take import BackupRequest
 from sessionloop.records.handoff.model import StopKind
 from sessionloop.records.inbox import Item
 from sessionloop.records.notes.model import StopRequest
 from sessionloop.repo.project.project import Project
 from sessionloop.safety.gates.finding import select_blocking
 from sessionloop.safety.gates.stop import WorktreeScan
-from sessionloop.stops.back_up import back_up
+from sessionloop.stops.back_up import back_up_refused
 from sessionloop.stops.stopping.during_operation import stop_during_operation
 from sessionloop.stops.stopping.options import WrapOptions
 from sessionloop.stops.stopping.result import Refused, Saved
@@ -50,10 +48,8 @@ def wrap(project: Project, request: StopRequest, options: WrapOptions) -> Saved 
         preview = read_preview(project, intake.request)
         closing = find_session_to_close(project, intake, preview, already_archived)
         findings = run_gate(project, scan, intake, closing)
-        if select_blocking(findings) and not intake.overrides_gate:
-            return Refused(
-                findings, kept.unsaved, back_up(project, BackupRequest(BackupKind.REFUSED, scan.snapshot))
-            )
+        if (blocking := select_blocking(findings)) and not intake.overrides_gate:
+            return Refused(findings, kept.unsaved, back_up_refused(project, scan.snapshot, blocking))
 
         # During a rebase or the like, git needs the worktree as it is. The first stop after it takes the notes up.
         if scan.snapshot.operation:

@@ -276,7 +276,8 @@ def _add_vanished_files(project: Project, snapshot: Snapshot, on_disk: HandoffFi
         return facts
     from sessionloop.safety.drift.stashed import is_stashed
 
-    if old and facts.state.kind is StopKind.WRAP and is_stashed(project, old._replace(dirty=hashes), list(hashes)):
+    recorded = (old or facts.state)._replace(dirty=hashes)
+    if facts.state.kind is StopKind.WRAP and is_stashed(project, recorded, list(hashes)):
         return facts
     worktree = facts.state.worktree or (old.worktree if old else "") or read_worktree_id(project)
     return facts._replace(
