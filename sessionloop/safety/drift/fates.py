@@ -16,7 +16,7 @@ from sessionloop.safety.drift.presence import Edit, Presence, Version
 from sessionloop.safety.drift.search import Search
 
 SCRATCH_NAME = (
-    r"(?i)(?:\.(?:log(?:\.\d+)?|tmp|temp|bak|sw[op]|orig|rej|pid|py[co]|out|prof|stackdump)|~)$"
+    r"(?i)(?:\.(?:log(?:\.\d+)?|tmp|temp|bak|sw[op]|orig|rej|pid|py[co]|out|prof|stackdump|lock\.info)|~)$"
     r"|(?:^|/)(?:\.DS_Store|Thumbs\.db|\.coverage|core\.\d+|(?:tmp|temp|scratch)\d*(?:\.\w+)?)$"
     r"|(?:^|/)(?:tmp|scratch|__pycache__|\.\w+_cache)/"
 )

@@ -40,3 +40,13 @@ def test_a_file_that_is_too_large_to_compare_is_not_said_to_match(repo):
     repo.ok("checkpoint")
     [row] = [row for row in repo.json("drift")["drift"] if row["name"] == "uncommitted"]
     assert row["verdict"] == "expected" and "too large to compare whole" in row["message"]
+
+
+@pytest.mark.parametrize(
+    "name, verdict", [("infra/.terraform.tfstate.lock.info", "expected"), (".terraform.lock.hcl", "concerning")]
+)
+def test_the_lock_of_an_apply_goes_away_by_itself(repo, name, verdict):
+    repo.write(name, "held by the apply\n")
+    repo.ok("checkpoint")
+    (repo.path / name).unlink()
+    assert repo.verdicts()["uncommitted"] == verdict
