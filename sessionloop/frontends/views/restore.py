@@ -64,7 +64,8 @@ def _describe_nothing(result: Restored) -> str:
         return ""
     if not result.sources:
         return "This branch has no backup. `sessionloop restore --list` shows those of the others."
-    return f"Nothing has vanished since backup {result.sources[-1]}."
+    subject = "Nothing that was saved" if result.has_gaps else "Nothing"
+    return f"{subject} has vanished since backup {result.sources[-1]}."
 
 
 def _describe_overwritten(project: Project, result: Restored) -> str:

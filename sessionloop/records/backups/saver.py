@@ -117,6 +117,10 @@ class Saver:
                     self._sizes |= measure_blobs(repo, names)
 
     def _save_file(self, change: Change, repo: Repo, stamp: str) -> None:
+        # Git lists an untracked folder as a whole only if it is a repo.
+        if change.path.endswith("/"):
+            self.left_out[change.path] = Omission.REPO
+            return
         if known := self._reuse(change, stamp):
             self.files[change.path] = known
             return

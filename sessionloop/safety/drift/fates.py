@@ -27,7 +27,7 @@ class Fate(Enum):
 
     VANISHED = "uncommitted work has vanished"
     DISCARDED = "discarded, then edited again"
-    UNSAVED = "changed, and no backup has them to compare with"
+    UNSAVED = "changed or gone, and no backup has them to compare with"
     UNWRAPPED = "gone before any stop had recorded them"
     SCRATCH = "scratch files deleted"
     UNINSTALLED = "removed"
@@ -42,6 +42,7 @@ class Fate(Enum):
     IGNORED = "now ignored"
     NEW = "newly changed"
     ALIKE = "too large to compare whole, but of the same size and start"
+    NESTED = "repos of their own, whose content is not compared"
     SAME = ""
 
 

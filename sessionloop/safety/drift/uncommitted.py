@@ -25,9 +25,6 @@ from sessionloop.safety.drift.fates import GONE, LOST, SCRATCH_NAME, Fate, Trace
 from sessionloop.safety.drift.search import Search
 from sessionloop.safety.drift.verdict import UNCOMMITTED, Drift, Verdict
 
-# What a handoff lists for a file that another tool knew by name only, and for a submodule.
-_NO_HASH = ("unknown", "folder")
-
 
 def trace_work(project: Project, handoff_file: HandoffFile, snapshot: Snapshot) -> list[Trace]:
     """Of the work that this worktree had at the handoff's stop or since, and of what is uncommitted now."""
@@ -178,16 +175,17 @@ def _trace_listed(
     project: Project, state: RecordedState, snapshot: Snapshot, stop: Backup | None, saved: Collection[str]
 ) -> list[Trace]:
     """The files that the handoff lists, and that its stop's backup does not have here."""
-    listed = {path: hash for path, hash in state.dirty.items() if quoting.unquote(path) not in saved}
-    listed = {path: hash for path, hash in listed.items() if path not in state.incidental and hash not in _NO_HASH}
+    listed = {path: hash for path, hash in state.dirty.items() if _is_traceable(path, hash)}
+    listed = {path: listed[path] for path in listed if path not in state.incidental}
+    listed = {path: listed[path] for path in listed if quoting.unquote(path) not in saved}
     id_length = len(snapshot.head or "")
     traces = []
     for path, hash in list(listed.items()):
         if project.contains_path(quoting.unquote(path).rpartition("/")[0]):
             if status.hash_file(project.root / quoting.unquote(path), id_length) != hash:
                 continue
-            is_whole = status.is_hashed_whole(project.root / quoting.unquote(path))
-            traces.append(Trace(quoting.unquote(path), Fate.SAME if is_whole else Fate.ALIKE, hash))
+            fate = Fate.SAME if status.is_hashed_whole(project.root / quoting.unquote(path)) else Fate.ALIKE
+            traces.append(Trace(quoting.unquote(path), Fate.NESTED if hash == "folder" else fate, hash))
         del listed[path]
     if not listed:
         return _tell_committed(snapshot, traces)
@@ -198,6 +196,11 @@ def _trace_listed(
     traces += trace_copies(project, Search(project, snapshot, since), since, with_copies)
     hashes = {quoting.unquote(path): hash for path, hash in listed.items() if path not in copies}
     return _tell_committed(snapshot, traces) + _trace_hashes(project, snapshot, since, hashes, is_here=is_here)
+
+
+def _is_traceable(path: str, hash: str) -> bool:
+    """Another tool knew a file by name only, and a submodule's files are traced one by one."""
+    return quoting.unquote(path).endswith("/") if hash == "folder" else hash != "unknown"
 
 
 def _tell_committed(snapshot: Snapshot, traces: list[Trace]) -> list[Trace]:

@@ -41,6 +41,8 @@ class RestorePlan:
         # The modes of the folders that may have to be made again.
         self.folders: dict[str, int] = {}
         self.automatic: Backup | None = None
+        # Whether something that the backups left out may be gone.
+        self.has_gaps = False
 
     def add(self, path: str, write: Write, *, loses_nothing: bool) -> None:
         if loses_nothing:

@@ -41,7 +41,8 @@ class Restored(NamedTuple):
     """`sources` are the ids of the backups that were used, and `backup` that of the one which `--force` took.
 
     `passed_over` are files that differ from their backup because they were committed or carried on. `elsewhere` is
-    the id of the last stop's backup, if that stop went on to another branch.
+    the id of the last stop's backup, if that stop went on to another branch. It `has_gaps` if something that the
+    backups left out may be gone.
     """
 
     restored: list[str]
@@ -51,6 +52,7 @@ class Restored(NamedTuple):
     overwritten: list[str]
     backup: str | None = None
     elsewhere: str | None = None
+    has_gaps: bool = False
 
 
 def restore(project: Project, request: RestoreRequest) -> Restored:
@@ -75,7 +77,9 @@ def restore(project: Project, request: RestoreRequest) -> Restored:
         elsewhere = scope.last_stop.id
     overwritten = [path for path in restored if path in plan.overwrites]
     sources = [source.id for source in scope.sources]
-    return Restored(sorted(restored), plan.left, plan.passed_over, sources, overwritten, backup, elsewhere)
+    return Restored(
+        sorted(restored), plan.left, plan.passed_over, sources, overwritten, backup, elsewhere, plan.has_gaps
+    )
 
 
 def list_backups(project: Project) -> list[Backup]:

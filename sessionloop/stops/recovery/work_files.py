@@ -170,7 +170,9 @@ def _report_left_out(
     for path, why in omissions.items():
         if path in owners or not scope.covers(path):
             continue
-        if path in scope.paths:
+        is_named = path.removesuffix("/") in scope.paths
+        if is_named:
             plan.left[path] = RestoreObstacle.NOT_SAVED
-        if path in scope.paths or not head.is_changed(path) or not os.path.lexists(project.root / path):
+        if is_named or not head.is_changed(path) or not os.path.lexists(project.root / path):
+            plan.has_gaps = True
             project.warn(f"the backup does not have {quoting.quote(path)}: {why.describe()}")

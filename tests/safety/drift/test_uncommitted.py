@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 
@@ -50,3 +52,27 @@ def test_the_lock_of_an_apply_goes_away_by_itself(repo, name, verdict):
     repo.ok("checkpoint")
     (repo.path / name).unlink()
     assert repo.verdicts()["uncommitted"] == verdict
+
+
+@pytest.mark.parametrize("name", ["lib", "vendor/l\tib"])
+def test_a_nested_repo_is_named_as_unsaved_and_never_said_to_match(repo, name):
+    repo.git("init", "-q", name)
+    repo.write(f"{name}/code.py", "answer = 42\n")
+    assert "it is a git repo of its own" in repo.ok("wrap").stderr
+    assert repo.verdicts()["uncommitted"] == "expected" and "not compared" in repo.ok("drift").stdout
+    assert "Nothing has vanished" in repo.ok("restore").stdout
+    shutil.rmtree(repo.path / name)
+    assert repo.verdicts()["uncommitted"] == "inconclusive"
+    said = repo.ok("restore").output
+    assert "it is a git repo of its own" in said and "Nothing has vanished" not in said
+    assert repo.sessionloop("restore", name).exit_code == 1
+    repo.ok("checkpoint")
+    assert repo.verdicts()["uncommitted"] == "matched"
+
+
+def test_a_worktree_inside_the_repo_is_not_work(repo):
+    repo.git("worktree", "add", "-q", "side")
+    assert "left out" not in repo.ok("wrap").stderr
+    assert repo.verdicts()["uncommitted"] == "matched"
+    repo.git("worktree", "remove", "side")
+    assert repo.verdicts()["uncommitted"] == "matched"
