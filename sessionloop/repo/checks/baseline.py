@@ -14,6 +14,8 @@ class Baseline(NamedTuple):
     had to be redacted. `failure` is the exit code and digest of an accepted failure. `config` and `passes` say
     that the check comes from the config or from `--passes`.
 
+    Of the times that `times` has no room for, `more_times` is a digest, and `span` the earliest and the latest.
+
     `time` is when this answer was recorded, and `replaced` is the digest that it was put in place of, on purpose.
     Copying it changes neither.
     """
@@ -33,6 +35,8 @@ class Baseline(NamedTuple):
     env: str = ""
     time: str = ""
     replaced: str = ""
+    more_times: str = ""
+    span: tuple[str, ...] = ()
 
     @property
     def has_answer(self) -> bool:

@@ -1,6 +1,7 @@
 """Whether a masked time in a check's answer has only moved on, as a clock or a stopwatch does."""
 
 import re
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 
@@ -36,6 +37,13 @@ def is_other_moment(old: str, new: str) -> bool:
     was, now = (moment.replace(tzinfo=moment.tzinfo or UTC) for moment in (was, now))
     is_future = now > clock.now() + slack and abs(now - clock.real_now()) > slack
     return now < was or is_future
+
+
+def find_span(times: Iterable[str]) -> tuple[str, ...]:
+    """The earliest and the latest timestamp. If a clock explains each one's change, it explains theirs too."""
+    moments = {time: _parse_moment(time) for time in times}
+    dated = [(moment.replace(tzinfo=moment.tzinfo or UTC), time) for time, moment in moments.items() if moment]
+    return (min(dated)[1], max(dated)[1]) if dated else ()
 
 
 def has_changed_tenfold(old: str, new: str) -> bool:

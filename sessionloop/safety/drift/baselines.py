@@ -118,17 +118,21 @@ def _compare_answers(result: Answered, old: Baseline) -> Drift:
 def _compare_times(result: Answered, old: Baseline) -> Drift:
     """The outputs are the same but for their masked times."""
     was = describe_baseline(old)
-    if old.times == result.baseline.times or len(old.times) != len(result.baseline.times):
+    new = result.baseline
+    if (old.times, old.more_times) == (new.times, new.more_times) or len(old.times) != len(new.times):
         return _describe(result, Verdict.MATCHED, was)
     from sessionloop.repo.checks.times import has_changed_tenfold, has_changed_twofold, is_other_moment
 
-    pairs = list(zip(old.times, result.baseline.times, strict=True))
-    for before, now in pairs:
+    pairs = list(zip(old.times, new.times, strict=True))
+    for before, now in (*pairs, *zip(old.span, new.span, strict=False)):
         if is_other_moment(before, now):
             return _describe_change(result, before, "a time in the output has changed")._replace(now=now)
     for before, now in pairs:
         if has_changed_tenfold(before, now):
             return _describe(result, Verdict.EXPECTED, before, f"was {before}, now {now}")._replace(now=now)
+    if old.more_times != new.more_times:
+        message = f"the same but for times, of which only the first {len(pairs)} were compared one by one"
+        return _describe(result, Verdict.EXPECTED, was, message)
     if ignored := [f"{before} is now {now}" for before, now in pairs if has_changed_twofold(before, now)]:
         return _describe(
             result, Verdict.MATCHED, was, f"the same but for ignored times: {text.join_first(ignored)}"

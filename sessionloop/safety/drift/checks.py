@@ -189,6 +189,10 @@ def _record_answer(project: Project, check: NamedCheck, outcome: "Outcome") -> A
     if hides_times:
         times = list_masked_times(f"{redacted.stdout}\n{redacted.stderr}", settings.mask)
         baseline = baseline._replace(times=tuple(times[:_MOST_TIMES]))
+        if more := times[_MOST_TIMES:]:
+            from sessionloop.repo.checks.times import find_span
+
+            baseline = baseline._replace(more_times=text.digest("\n".join(more)), span=find_span(more))
     is_short = len(output) <= EXCERPT_LENGTH
     is_hidden = hides_times and is_short and is_mostly_masked(f"{outcome.stdout}\n{outcome.stderr}", settings.mask)
     bare_digests = tuple(text.digest(answer, outcome.overflow) for answer in bare)

@@ -21,7 +21,8 @@ def move_at_stop(result: CheckResult, old: Baseline | None) -> Baseline | None:
         return result.baseline._replace(time=clock.stamp())
     if not old.has_answer or has_grown(result, old):
         return _replace(result.baseline, old)
-    is_outdated = not old.time or old.digest in result.bare_digests or (result.baseline.times and not old.times)
+    lacks_times = (result.baseline.times and not old.times) or (result.baseline.more_times and not old.more_times)
+    is_outdated = not old.time or old.digest in result.bare_digests or lacks_times
     if is_outdated and judge_result(result, old).verdict is not Verdict.CONCERNING:
         # It is from an earlier release or another tool. A number stays, so that small steps cannot add up.
         return _replace(old._replace(failure="") if old.number else result.baseline, old)

@@ -96,6 +96,41 @@ def test_a_masked_time_counts_unless_a_clock_explains_it(repo, world, at, was, n
     assert judge(repo) == verdict
 
 
+def list_dates(years):
+    return "\n".join(f"host{number} {year}-01-01T00:{number:02}:00Z" for number, year in enumerate(years))
+
+
+@pytest.mark.parametrize(
+    "was, now, verdict",
+    [
+        ([2031] * 21, [2031] * 21, "matched"),
+        ([2031] * 21, [2031] * 20 + [2020], "concerning"),
+        ([2031] * 50, [2031] * 30 + [2020] + [2031] * 19, "concerning"),
+        ([2031] * 50, [2031] * 30 + [2040] + [2031] * 19, "concerning"),
+        ([2031] * 20 + [2028, 2031, 2035], [2031] * 20 + [2028, 2030, 2035], "expected"),
+        ([2024] * 50, [2025] * 50, "expected"),
+        ([2031] * 30 + [2024], [2031] * 30 + [2025], "expected"),
+        ([2024] * 30, [2025] * 20 + [2024] * 10, "matched"),
+    ],
+)
+def test_times_past_the_twentieth_match_only_if_they_are_the_same(repo, world, at, was, now, verdict):
+    at("2026-03-02T10:00:00Z")
+    world(list_dates(was))
+    repo.ok("wrap", "--verify", "sh ../world")
+    world(list_dates(now))
+    assert judge(repo) == verdict
+
+
+def test_a_wrap_renews_a_baseline_that_has_only_twenty_of_its_times(repo, world):
+    world(list_dates([2031] * 21))
+    repo.ok("wrap", "--verify", "sh ../world")
+    repo.edit(HANDOFF, "more_times:", "unknown_one:")
+    repo.edit(HANDOFF, "span:", "unknown_two:")
+    assert judge(repo) == "expected"
+    repo.ok("wrap", "-m", "Again")
+    assert judge(repo) == "matched"
+
+
 @pytest.mark.parametrize(
     "was, now, is_named",
     [("120ms", "900ms", True), ("2s", "0.5s", True), ("0.31s", "0.52s", False), ("0.02s", "0.07s", False)],
