@@ -38,6 +38,7 @@ class LostWork(NamedTuple):
     base: str = ""
     work: dict[str, str] = {}
     commits: tuple[str, ...] = ()
+    since: str = ""
 
 
 class Override(NamedTuple):
@@ -81,7 +82,8 @@ class RecordedState(NamedTuple):
     side_tracks         How many unfinished entries of a payload's `tracks` the last wrap counted in its `reason`.
     more_dirty          How many more uncommitted files there were than `dirty` can hold.
     incidental          The uncommitted files that only an automatic checkpoint has recorded.
-    commits             On the trunk, the commits that the author made since the previous wrap.
+    commits, since      On the trunk, the commits that the author made since the previous wrap. If only the newest
+                        are listed, `since` is that wrap's commit, and all of their author's after it count.
     failing             The names of the checks that failed at the last wrap.
     lost                The losses of commits that a wrap has carried forward.
     plan                The plan that `resume` took up.
@@ -133,6 +135,7 @@ class RecordedState(NamedTuple):
     lost: tuple[LostWork, ...] = ()
     folded_stops: Annotated[tuple[str, ...], Field(key="folded")] = ()
     commits: tuple[str, ...] = ()
+    since: str = ""
     more_dirty: int = 0
     incidental: tuple[str, ...] = ()
     finished_task_times: Annotated[dict[str, str], Field(key="outdated")] = {}

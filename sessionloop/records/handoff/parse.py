@@ -100,6 +100,7 @@ def _parse_state(block: str, path: str) -> tuple[RecordedState, str, tuple[str, 
         state.head,
         state.base,
         state.wrapped_head,
+        state.since,
         *state.commits,
         *_list_lost_commits(state),
         *(proof.head for proof in state.evidence),
@@ -110,4 +111,4 @@ def _parse_state(block: str, path: str) -> tuple[RecordedState, str, tuple[str, 
 
 
 def _list_lost_commits(state: RecordedState) -> list[str]:
-    return [commit for lost in state.lost for commit in (lost.head, lost.base, *lost.commits)]
+    return [commit for lost in state.lost for commit in (lost.head, lost.base, lost.since, *lost.commits)]

@@ -10,10 +10,14 @@ from sessionloop.repo.git.snapshot import Commit
 _MOST_COMMITS = 200
 
 
-def list_commit_changes(repo: Repo, revisions: Sequence[str], paths: Sequence[str]) -> list[raw.RawChange]:
+def list_commit_changes(
+    repo: Repo, revisions: Sequence[str], paths: Sequence[str], *, walks: bool = True
+) -> list[raw.RawChange]:
     """Oldest first, without merges. Each label is the commit's id and its author's address."""
     log = ["log", f"-n{_MOST_COMMITS}", "--no-merges", "--full-history", "--root", "--format=%H %ae", *raw.FLAGS]
-    changes = raw.parse_changes(program.run(repo, *log, *revisions, *diffs.narrow_to(paths)))
+    listed = "".join(f"{revision}\n" for revision in revisions).encode()
+    flags = ["--stdin"] if walks else ["--no-walk=unsorted", "--stdin"]
+    changes = raw.parse_changes(program.run(repo, *log, *flags, *diffs.narrow_to(paths), stdin=listed))
     wanted = set(paths)
     return [change for change in changes if change.path in wanted][::-1]
 

@@ -209,7 +209,7 @@ def _move_git_fact(project: Project, name: str, old: RecordedState) -> _Move:
         )
         return _Move(moved, _describe_dirty_files(old), _describe_dirty_files(current))
     moved = old._replace(head=current.head, branch=current.branch, base=current.base, work=current.work)
-    moved = moved._replace(commits=(), lost=() if name == HISTORY else old.lost)
+    moved = moved._replace(commits=(), since="", lost=() if name == HISTORY else old.lost)
     return _Move(moved, _describe_place(old), _describe_place(current))
 
 

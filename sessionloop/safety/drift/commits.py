@@ -56,9 +56,8 @@ def judge_carried_losses(
     losses = []
     for lost in state.lost:
         recorded = RecordedState(state.kind, state.status, state.time, lost.branch, lost.head, checkpoint=lost.stop)
-        row = compare_history(
-            project, recorded._replace(base=lost.base, work=lost.work, commits=lost.commits), snapshot
-        )
+        recorded = recorded._replace(base=lost.base, work=lost.work, commits=lost.commits, since=lost.since)
+        row = compare_history(project, recorded, snapshot)
         if row.verdict in (Verdict.CONCERNING, Verdict.INCONCLUSIVE) and not row.is_elsewhere:
             losses.append((lost, row))
     return losses

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sessionloop.records.handoff.model import RecordedState
 from sessionloop.records.handoff.own_files import is_own_file
+from sessionloop.records.handoff.progress import list_work_commits
 from sessionloop.repo.git import diffs
 from sessionloop.repo.git.commit_lines import list_commit_changes
 from sessionloop.repo.git.history import contains
@@ -90,7 +91,10 @@ def _list_recorded_changes(
 def _list_named_changes(project: Project, state: RecordedState, old: str, paths: list[str]) -> list[RawChange]:
     """On the trunk, the last commit may be a teammate's that was only pulled."""
     if listed := [commit for commit in map(project.history.resolve, state.commits) if commit]:
-        return list_commit_changes(project.repo, ["--no-walk=unsorted", *listed], paths)
+        if state.since and (since := project.history.resolve(state.since)):
+            author = project.history.list_commits(listed[0], None, 1)[0].author
+            listed = [one.id for one in list_work_commits(project, old, since) if one.author == author] or listed
+        return list_commit_changes(project.repo, listed, paths, walks=False)
     base = project.history.resolve(state.base or old)
     if base in (None, old):
         return []

@@ -85,3 +85,33 @@ def test_a_rebase_over_a_rename_keeps_the_work(topic):
     for step in ("switch -q main", "mv lib.py moved.py", "commit -qm Move", "switch -q topic", "rebase -q main"):
         topic.git(*step.split())
     assert topic.verdicts()["history"] == "expected"
+
+
+def commit_as_teammate(repo):
+    repo.git("add", "-A")
+    repo.git("commit", "-qm", "Theirs", "--author", "Mate <mate@example.com>")
+
+
+@pytest.mark.parametrize("own, pulled", [(25, 1), (2, 25)])
+def test_each_own_commit_since_the_previous_wrap_on_the_trunk_counts(repo, tmp_path, own, pulled):
+    repo.commit("Earlier", {"earlier.py": "earlier_result = 1\n"})
+    repo.ok("wrap", "--commit")
+    for number in range(own):
+        repo.commit("Mine", {f"mine{number}.py": f"my_result_{number} = 1\n"})
+    for number in range(pulled):
+        repo.write(f"theirs{number}.py", f"their_result_{number} = 1\n")
+        commit_as_teammate(repo)
+    repo.ok("wrap", "--commit")
+    repo.ok("checkpoint", "-m", "Later")
+    repo.commit("Notes")
+    verdicts = {}
+    for name in ("earlier.py", "theirs0.py", "mine0.py"):
+        repo.git("rm", "-q", name)
+        commit_as_teammate(repo)
+        # A commit that was made in this clone would count as undoing it on purpose.
+        verdicts[name] = (clone := repo.clone(tmp_path / name)).verdicts()["history"]
+    assert verdicts == {"earlier.py": "expected", "theirs0.py": "expected", "mine0.py": "concerning"}
+    clone.ok("wrap")
+    assert clone.verdicts()["history"] == "concerning"
+    clone.ok("drift", "--accept", "history")
+    assert clone.verdicts()["history"] == "matched"

@@ -109,7 +109,8 @@ def _carry_over(old: RecordedState, new: RecordedState, tracks: TrackChange, *, 
 def _keep_drift(old: RecordedState, new: RecordedState, git: GitFacts) -> RecordedState:
     """A checkpoint cannot erase concerning drift, so the facts that show it stay."""
     if git.lost_history:
-        new = new._replace(head=old.head, branch=old.branch, base=old.base, work=old.work, commits=old.commits)
+        new = new._replace(head=old.head, branch=old.branch, base=old.base, work=old.work)
+        new = new._replace(commits=old.commits, since=old.since)
     if old.forced:
         new = new._replace(worktree=new.worktree or old.worktree)
     return new

@@ -27,7 +27,13 @@ from sessionloop.records.handoff.model import (
     SavedHandoff,
     StopKind,
 )
-from sessionloop.records.handoff.progress import NO_PROGRESS, Progress, measure_branch_progress, measure_progress
+from sessionloop.records.handoff.progress import (
+    NO_PROGRESS,
+    Progress,
+    list_work_commits,
+    measure_branch_progress,
+    measure_progress,
+)
 from sessionloop.records.handoff.stand_ins import has_been_wrapped, is_on_a_side_branch, list_unread
 from sessionloop.records.handoff.unshared import is_unshared
 from sessionloop.records.handoff.write import find_displaced_handoff, read_redacted, will_stay
@@ -171,7 +177,7 @@ def _read_git_facts(project: Project, snapshot: Snapshot, old: RecordedState | N
     if kind is StopKind.WRAP:
         progress = measure_since_last_wrap(project, snapshot, old)
     if is_on_trunk(project):
-        state = state._replace(commits=_choose_recorded_commits(project, progress, old))
+        state = _add_own_commits(project, state, progress, old)
     if old is None:
         return GitFacts(state, progress)
     is_same_commit = is_at_same_commit(project, old, state.head)
@@ -185,7 +191,7 @@ def _read_git_facts(project: Project, snapshot: Snapshot, old: RecordedState | N
         if not history.is_elsewhere:
             facts = facts._replace(standing=(*facts.standing, history))
         if not history.is_elsewhere and kind is StopKind.WRAP and old.head and old.head not in carried:
-            lost = LostWork(old.stop_id, old.head, old.branch, old.base, old.work, old.commits)
+            lost = LostWork(old.stop_id, old.head, old.branch, old.base, old.work, old.commits, old.since)
             facts = facts._replace(state=state._replace(lost=(*state.lost, lost)))
     return facts
 
@@ -215,15 +221,18 @@ def _rescue_lost_notes(project: Project, snapshot: Snapshot, on_disk: HandoffFil
     return git
 
 
-def _choose_recorded_commits(project: Project, progress: Progress, old: RecordedState | None) -> tuple[str, ...]:
+def _add_own_commits(
+    project: Project, state: RecordedState, progress: Progress, old: RecordedState | None
+) -> RecordedState:
     """A branch's work is all since its fork. On the trunk it is the writer's own commits since the last wrap."""
-    own = []
-    if progress.commits:
-        name = read_user(project).name
-        own = [commit.id[:12] for commit in progress.commits if commit.author == name]
-    if own or old is None:
-        return tuple(own)
-    return old.commits
+    commits, since = progress.commits, ""
+    if old and old.last_wrap_head and state.head and progress.total > len(commits):
+        since = old.last_wrap_head
+        commits = list_work_commits(project, state.head, since)
+    name = read_user(project).name if commits else ""
+    if own := [commit.id[:12] for commit in commits if commit.author == name]:
+        return state._replace(commits=tuple(own[: len(progress.commits)]), since=since)
+    return state._replace(commits=old.commits, since=old.since) if old else state
 
 
 def measure_since_last_wrap(project: Project, snapshot: Snapshot, old: RecordedState | None) -> Progress:
