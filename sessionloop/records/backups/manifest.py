@@ -41,7 +41,6 @@ class Omission(StrEnum):
     LARGE = "large"
     FULL = "full"
     UNREADABLE = "unreadable"
-    # On disk these are listed under `repos`, since an older release refuses a reason that it does not know.
     REPO = "repo"
 
     def describe(self) -> str:
@@ -136,8 +135,6 @@ def encode_manifest(backup: Backup) -> bytes:
     for key in ("files", "staged", "lost"):
         values[key] = {path: file._asdict() for path, file in values[key].items()}
     values["records"] = {path: record._asdict() for path, record in backup.records.items()}
-    values["repos"] = [path for path, why in backup.left_out.items() if why is Omission.REPO]
-    values["left_out"] = {path: why for path, why in backup.left_out.items() if why is not Omission.REPO}
     return json.dumps(values).encode() + b"\n"
 
 
@@ -156,7 +153,6 @@ def _read_backup(id: str, kind: BackupKind, values: dict[str, Any]) -> Backup:
     head = values["head"]
     if head is not None and not re.fullmatch(_COMMIT_ID, head):
         raise ValueError(head)
-    repos = {_require(str, path): Omission.REPO for path in values.get("repos", ())}
     return Backup(
         id,
         kind,
@@ -170,7 +166,7 @@ def _read_backup(id: str, kind: BackupKind, values: dict[str, Any]) -> Backup:
         pending=_require(str, values.get("pending", "")),
         files={sys.intern(path): _read_file(file) for path, file in values["files"].items()},
         records={path: _read_record(record) for path, record in values["records"].items()},
-        left_out={path: Omission(why) for path, why in values["left_out"].items()} | repos,
+        left_out={path: Omission(why) for path, why in values["left_out"].items()},
         birth=_require(str, values.get("birth", "")),
         reach=max(0, _require(int, values.get("reach", 0))),
         staged={path: _read_file(file) for path, file in values.get("staged", {}).items()},
