@@ -75,7 +75,7 @@ def test_a_damaged_note_means_a_whole_run(home, send):
 
 def test_an_early_end_still_notes_the_prompt(repo, send):
     whole = json.loads(repo.read(ACTION))
-    repo.write(ACTION, json.dumps({**whole, "at": "2020-01-01T00:00:00+00:00"}))
+    repo.write(ACTION, json.dumps({**whole, "at": "2020-01-01T00:00:00+00:00"}) + "\n")
     assert send("prompt", "Go on") == ({}, True)
     early = json.loads(repo.read(ACTION))
     assert {**early, "at": whole["at"]} == whole and early["at"][-6:] == whole["at"][-6:]
