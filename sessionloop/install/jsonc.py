@@ -11,7 +11,6 @@ KeyPath = Sequence[str | int]
 _SPACE_AND_COMMENTS = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)
 # A string, or anything like a number, true, false or null. The json module then judges it.
 _SCALAR = re.compile(r'"(?:[^"\\\n]|\\.)*+"|[\w.+-]+')
-_FIRST_INDENT = re.compile(r'\n([ \t]+)"')
 _CLOSING_BRACKETS = {"{": "}", "[": "]"}
 _DEEPEST = 100
 
@@ -81,9 +80,10 @@ def _add_child(text: str, path: KeyPath, label: str, value: object) -> str:
 
 
 def _detect_indent(text: str) -> str:
-    if match := _FIRST_INDENT.search(text):
-        return match[1]
-    return "  "
+    """That of the top level's first member, if it has a line of its own. A deeper one's would be several steps."""
+    starts = [child.start for child in _find_node(text, []).children.values()]
+    indent = text[: min(starts, default=0)].rpartition("\n")[2]
+    return indent if indent.isspace() else "  "
 
 
 def _find_start_of_cut(text: str, node: _Node) -> int:

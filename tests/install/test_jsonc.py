@@ -92,3 +92,10 @@ def test_a_repeated_key_does_not_make_a_removal_take_the_wrong_comma():
 @pytest.mark.parametrize("text", ["[0]", '[ 0, "a" ]', "[0 /* mine */]", "[\n  0\n]", "[\n  0 // mine\n]"])
 def test_a_removal_undoes_an_addition_to_the_byte(text):
     assert jsonc.remove(jsonc.add_item(text, [], {"new": []}), [len(jsonc.load(text))]) == text
+
+
+def test_additions_to_a_one_line_file_are_all_indented_alike():
+    text = '{"hooks": {"Stop": [0]}}'
+    for event in ("Start", "End", "Edit"):
+        text = jsonc.add_member(text, ["hooks"], event, 1)
+    assert text == '{"hooks": {"Stop": [0],\n    "Start": 1,\n    "End": 1,\n    "Edit": 1}}'
