@@ -46,7 +46,7 @@ def take(project: Project, branch: str | None, *, merge: bool = False) -> Taken:
     _fetch_contents(project, parcel)
     with project.lock():
         meeting = compare.meet(project, status.take_snapshot(project.repo), parcel)
-        is_new = meeting.is_switch or not _is_held(project, parcel)
+        is_new = not _is_held(project, parcel) or (meeting.is_switch and not _is_outgrown(project, parcel))
         taken = _take_parcel(project, meeting, merge=merge) if is_new else Taken(parcel)
     remote.note_waiting(project, parcels)
     remote.remove_finished(project, [one for one in parcels if one != parcel])
@@ -76,6 +76,11 @@ def _choose_parcel(project: Project, parcels: list[Parcel], branch: str | None) 
 def _is_held(project: Project, parcel: Parcel) -> bool:
     """Whether this worktree's work goes on from it. What became of it since is for `drift` and `restore`."""
     return parcel.id in register.list_included(register.list_held(project, parcel.branch))
+
+
+def _is_outgrown(project: Project, parcel: Parcel) -> bool:
+    """Whether this worktree has had later work that went on from it, even if the remote no longer has that."""
+    return any(parcel.id in one.parcel.includes for one in register.list_held(project, parcel.branch))
 
 
 def _fetch_contents(project: Project, parcel: Parcel) -> None:

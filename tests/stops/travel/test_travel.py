@@ -445,3 +445,21 @@ def test_stashed_work_waits_until_it_is_merged_elsewhere(repo, remote, tmp_path,
     desktop.git("push", "-q", "origin", "feature:main")
     laptop.git("pull", "-q", "--ff-only")
     assert "stash" not in laptop.ok("catchup").stdout
+
+
+def test_older_sent_work_does_not_come_back_once_the_newer_has_landed(pair):
+    laptop, desktop = pair
+    laptop.write("lib.py", LINES + "first = 1\n")
+    laptop.ok("wrap", "--next", "Old step", "--send")
+    desktop.ok("take")
+    desktop.write("lib.py", LINES + "first = 1\nsecond = 2\n")
+    desktop.ok("wrap", "--next", "Newer step", "--send")
+    laptop.ok("take")
+    laptop.commit("Finish")
+    laptop.git("push", "-q", "origin", "feature:main")
+    for command in ("stash -qu", "switch -q main", "pull -q --ff-only"):
+        desktop.git(*command.split())
+    desktop.ok("status", "--fetch")
+    before = read_state(desktop)
+    assert not desktop.json("take")["taken"]["new"]
+    assert read_state(desktop) == before
