@@ -10,8 +10,9 @@ from sessionloop.base.formats import escaping, markdown
 from sessionloop.base.legacy.baselines import RETIRED_LINE
 from sessionloop.base.secrets.scan import redact
 from sessionloop.records.handoff.model import Handoff, HandoffFile, Problem
+from sessionloop.records.handoff.prose import split_prose
 from sessionloop.records.handoff.render import render_handoff
-from sessionloop.records.handoff.syntax import MARK, Title
+from sessionloop.records.handoff.syntax import MARK, Title, digest_start
 
 # These lines of the state are behind once another handoff has given a step.
 _DIGESTS = r"(?:seen|start): [0-9a-f '\"]*"
@@ -27,11 +28,19 @@ def find_dropped_edits(old: HandoffFile, new: Handoff) -> str:
     if content == ours:
         return ""
     lines = redact(content).split("\n")
-    typed = _find_typed_lines(lines, [*ours.split("\n"), RETIRED_LINE], has_old_escapes=MARK not in content)
+    our_lines = [*ours.split("\n"), *_list_own_start(content), RETIRED_LINE]
+    typed = _find_typed_lines(lines, our_lines, has_old_escapes=MARK not in content)
     kept = {line.strip() for line in render_handoff(new).split("\n")}
     typed = {number for number in typed if not re.fullmatch(_DIGESTS, lines[number])}
     dropped = {number for number in typed if lines[number].strip() not in kept}
     return "\n".join(lines[number].rstrip() for number in sorted(_add_whole_blocks(lines, dropped, typed)))
+
+
+def _list_own_start(content: str) -> list[str]:
+    """The recommended start that we wrote is still ours after the first step has been edited."""
+    starts = (body for title, body in split_prose(content)[1] if title == Title.START)
+    ours = (body for body in starts if re.search(rf"(?m)^start: \W?{digest_start(body)}", content))
+    return [line for body in ours for line in body.split("\n")]
 
 
 def _without_markup(handoff: Handoff) -> Handoff:

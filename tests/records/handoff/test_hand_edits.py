@@ -173,3 +173,11 @@ def test_a_handoff_that_nobody_edited_puts_no_typed_line_in_the_journal(full):
     full.ok("resource", "release", "gpu-box")
     full.ok("wrap", "--task", "Other", "--drop-check", "echo 1")
     assert "Typed into the handoff" not in full.read(JOURNAL)
+
+
+def test_editing_the_first_step_does_not_make_our_start_a_typed_line(repo):
+    repo.ok("wrap", "-m", "One", "--next", "Load 2024")
+    repo.edit(HANDOFF, "1. Load 2024", "1. Load 2025")
+    repo.ok("wrap", "-m", "Two")
+    assert repo.json("catchup")["next"] == ["Load 2025"]
+    assert "Typed into the handoff" not in repo.read(JOURNAL)
