@@ -2,6 +2,7 @@
 
 import re
 import stat
+from collections.abc import Collection
 from enum import Enum
 from functools import partial
 from typing import NamedTuple
@@ -32,6 +33,7 @@ class Fate(Enum):
     SCRATCH = "scratch files deleted"
     UNINSTALLED = "removed"
     ELSEWHERE = "uncommitted at the handoff, so they never left that machine"
+    STASHED = "in a stash since before the last stop"
     ON_A_BRANCH = "committed on another branch"
     UNDONE = "committed, and then reverted here"
     COMMITTED = "committed since"
@@ -64,8 +66,13 @@ class Trace(NamedTuple):
 
 
 def trace_copies(
-    project: Project, search: Search, since: str | None, copies: list[tuple[str, Copy]]
+    project: Project,
+    search: Search,
+    since: str | None,
+    copies: list[tuple[str, Copy]],
+    carried: Collection[str] = (),
 ) -> list[Trace]:
+    """The `carried` files were already missing at the stop that saved them."""
     edits = [_make_edit(project, search, since, path, copy.file) for path, copy in copies]
     fates = [_find_fate(project, search, edit, copy.file) for edit, (_, copy) in zip(edits, copies, strict=True)]
     gone = [edit.path for edit, fate in zip(edits, fates, strict=True) if fate in GONE]
@@ -76,6 +83,8 @@ def trace_copies(
             edit.look_in(search.open_blob(blob)) is Presence.KEPT for blob in later.get(path, ())
         ):
             fate = Fate.ON_A_BRANCH
+        elif fate in LOST and path in carried and search.is_in_a_stash(edit):
+            fate = Fate.STASHED
         traces.append(Trace(path, fate, copy.file.short_hash, copy, fate is Fate.DISCARDED))
     return traces
 

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 from sessionloop.base.core import files
 from sessionloop.records.handoff.own_files import is_own_file
-from sessionloop.repo.git import commit_lines, diffs, discover, ids, jujutsu
+from sessionloop.repo.git import commit_lines, diffs, discover, ids, jujutsu, status
 from sessionloop.repo.git.history import contains
 from sessionloop.repo.git.reflog import Move, list_moves
 from sessionloop.repo.git.snapshot import Snapshot
@@ -74,6 +74,20 @@ class Search:
     def is_as_it_was(self, path: str) -> bool:
         """Whether no commit has changed the file since."""
         return self.open_at(self.head, path) is self.open_at(self._since, path)
+
+    def is_in_a_stash(self, edit: Edit) -> bool:
+        for stash in self._stashes:
+            # A stash keeps its untracked files in a third parent.
+            untracked = self.open_at(f"{stash}^3", edit.path)
+            if edit.look_in(untracked if untracked.id else self.open_at(stash, edit.path)) is Presence.KEPT:
+                return True
+        return False
+
+    @cached_property
+    def _stashes(self) -> list[str]:
+        if not (self._project.may_start_git and status.may_have_stashes(self._project.repo)):
+            return []
+        return [commit for _, commit, _ in status.list_stashes(self._project.repo)]
 
     def find_later_name(self, path: str) -> str:
         return self._list_names(path)[-1]

@@ -67,9 +67,8 @@ def trace_backups(
             if (path, file.blob) not in seen
         ]
         seen.update((path, file.blob) for path, file in versions)
-        found = trace_copies(
-            project, search, since, [(path, Copy(source.id, file, True)) for path, file in versions]
-        )
+        copies = [(path, Copy(source.id, file, True)) for path, file in versions]
+        found = trace_copies(project, search, since, copies, source.lost)
         if is_automatic:
             found = [trace._replace(fate=Fate.UNWRAPPED) for trace in found if trace.fate in GONE]
             has_automatic = bool(found)

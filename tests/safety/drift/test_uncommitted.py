@@ -76,3 +76,19 @@ def test_a_worktree_inside_the_repo_is_not_work(repo):
     assert repo.verdicts()["uncommitted"] == "matched"
     repo.git("worktree", "remove", "side")
     assert repo.verdicts()["uncommitted"] == "matched"
+
+
+@pytest.mark.parametrize("ending", ["pop", "clear"])
+def test_stashed_work_is_watched_through_later_stops(repo, ending):
+    work = {"app.py": "total = count_invoices()\n", "new.py": "rate = look_up_tax()\n"}
+    for path, content in work.items():
+        repo.write(path, content)
+    repo.ok("wrap", "--commit")
+    repo.git("stash", "-qu")
+    for stop in ("wrap", "checkpoint", "wrap"):
+        repo.ok(stop, "-m", f"Other work, and a {stop}")
+        assert repo.verdicts()["uncommitted"] == "expected"
+    repo.git("stash", ending)
+    assert repo.verdicts()["uncommitted"] == {"pop": "matched", "clear": "concerning"}[ending]
+    repo.ok("restore")
+    assert {path: repo.read(path) for path in work} == work

@@ -281,6 +281,11 @@ def _add_vanished_files(project: Project, snapshot: Snapshot, on_disk: HandoffFi
         project.warn(f"{Fate.UNWRAPPED.value}: {paths}; {'; '.join(advise_restoring(project, unwrapped))}")
     lost = [trace for trace in traces if trace.fate in LOST]
     hashes = {quoting.quote(trace.path): trace.hash for trace in lost}
+    # A stash can be dropped, so the backup goes on watching work that is in one.
+    carried = {
+        trace.path: trace.copy.file for trace in traces if trace.copy and trace.fate in (*LOST, Fate.STASHED)
+    }
+    facts = facts._replace(vanished_copies=carried)
     if not lost:
         return facts
     from sessionloop.safety.drift.stashed import is_stashed
@@ -292,5 +297,4 @@ def _add_vanished_files(project: Project, snapshot: Snapshot, on_disk: HandoffFi
     return facts._replace(
         state=facts.state._replace(dirty=facts.state.dirty | hashes, worktree=worktree),
         standing=(*facts.standing, summarize_traces(project, old, snapshot, traces)),
-        vanished_copies={trace.path: trace.copy.file for trace in lost if trace.copy},
     )
