@@ -210,6 +210,7 @@ def daily(scratch):
             row(f"`{words.split()[0]}`, {layout}", Run(repo, f"sessionloop {words}"), times)
     long = with_checks(scratch, "long", 1000, 1100, "root")
     against_gitleaks("pre-push hook, 1,000 commits", long, 1000, 11.5, rounds=7)
+    row("`git log -p` of the same commits", Run(long, "git log -p -U0 HEAD~1000.."), rounds=7)
 
 
 def profile(scratch):
