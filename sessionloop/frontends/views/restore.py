@@ -100,7 +100,7 @@ def _list_cells(backup: Backup, *, with_age: bool) -> tuple[str, ...]:
 
 
 def _sum_up(backup: Backup) -> str:
-    return text.join_first([quote(path) for path in backup.files]) or "notes only"
+    return text.join_first([quote(path) for path in {**backup.files, **backup.lost}]) or "notes only"
 
 
 def _backup_to_json(backup: Backup) -> dict[str, Any]:

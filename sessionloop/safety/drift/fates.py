@@ -74,7 +74,10 @@ def trace_copies(
 ) -> list[Trace]:
     """The `carried` files were already missing at the stop that saved them."""
     edits = [_make_edit(project, search, since, path, copy.file) for path, copy in copies]
-    fates = [_find_fate(project, search, edit, copy.file) for edit, (_, copy) in zip(edits, copies, strict=True)]
+    fates = [
+        _find_fate(project, search, edit, copy.file, is_carried=path in carried)
+        for edit, (path, copy) in zip(edits, copies, strict=True)
+    ]
     gone = [edit.path for edit, fate in zip(edits, fates, strict=True) if fate in GONE]
     later = committed.list_later_blobs(project.repo, None, search.head, gone, on_any_branch=True)
     traces = []
@@ -99,7 +102,7 @@ def _make_edit(project: Project, search: Search, since: str | None, path: str, f
     return search.make_edit(path, Version(file.base, read_base), saved, since)
 
 
-def _find_fate(project: Project, search: Search, edit: Edit, file: SavedFile) -> Fate:
+def _find_fate(project: Project, search: Search, edit: Edit, file: SavedFile, *, is_carried: bool) -> Fate:
     path = edit.path
     on_disk = search.open_on_disk(path)
     if on_disk.id == file.blob and path in search.dirty:
@@ -128,7 +131,8 @@ def _find_fate(project: Project, search: Search, edit: Edit, file: SavedFile) ->
         # That text is older than the work, as when an abort throws a resolved conflict away.
         found.pop(Fate.COMMITTED, None)
     replaced = [fate for fate, presence in found.items() if presence is Presence.REPLACED]
-    if replaced and not search.find_dropping_merge(edit, in_head):
+    # Text that came after the work was seen to be gone is no rewrite of it.
+    if replaced and not is_carried and not search.find_dropping_merge(edit, in_head):
         return next((fate for fate in replaced if fate in (Fate.EDITED, Fate.RENAMED)), Fate.REPLACED)
     return _judge_gone(search, edit, on_disk, in_head)
 

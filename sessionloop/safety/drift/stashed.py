@@ -7,7 +7,7 @@ from sessionloop.base.core import clock
 from sessionloop.base.core.advice import spell_command
 from sessionloop.base.formats.textfile import TextFile
 from sessionloop.records.backups import store
-from sessionloop.records.backups.manifest import BackupKind
+from sessionloop.records.backups.manifest import Backup, BackupKind
 from sessionloop.records.handoff.model import RecordedState
 from sessionloop.records.handoff.own_files import is_handoff
 from sessionloop.records.pending.landing import is_stop_landed
@@ -19,7 +19,8 @@ from sessionloop.repo.git.snapshot import Snapshot
 from sessionloop.repo.project.project import Project
 from sessionloop.safety.drift.advice import advise_after_committing
 from sessionloop.safety.drift.commits import advise_going_back
-from sessionloop.safety.drift.uncommitted import describe_saved_work
+from sessionloop.safety.drift.fates import Fate
+from sessionloop.safety.drift.uncommitted import describe_saved_work, trace_backups
 from sessionloop.safety.drift.verdict import (
     BRANCH,
     DECISIONS,
@@ -93,12 +94,17 @@ def _find_stashed_stop(project: Project, snapshot: Snapshot, shown: RecordedStat
         return []
     for stash in _list_stashes(project, state):
         has_notes = _has_notes(project, stash, state)
-        # Notes that were never committed here reach the trunk when the work is sent, and finished elsewhere.
-        if has_notes and is_stop_landed(project, state.stop_id):
-            return []
         if has_notes or any(_has_file(stash, state, path) for path in state.dirty):
-            return [_describe_switch(project, snapshot, state, stash)]
+            is_done = (has_notes and is_stop_landed(project, state.stop_id)) or _is_all_here(
+                project, snapshot, backup
+            )
+            return [] if is_done else [_describe_switch(project, snapshot, state, stash)]
     return []
+
+
+def _is_all_here(project: Project, snapshot: Snapshot, backup: Backup) -> bool:
+    """As when the work was sent, finished elsewhere and merged."""
+    return {trace.fate for trace in trace_backups(project, snapshot, [backup])} == {Fate.COMMITTED}
 
 
 def _describe_switch(project: Project, snapshot: Snapshot, state: RecordedState, stash: _Stash) -> Drift:

@@ -92,3 +92,18 @@ def test_stashed_work_is_watched_through_later_stops(repo, ending):
     assert repo.verdicts()["uncommitted"] == {"pop": "matched", "clear": "concerning"}[ending]
     repo.ok("restore")
     assert {path: repo.read(path) for path in work} == work
+
+
+@pytest.mark.parametrize("removal", ["stash -q", "reset -q --hard"])
+def test_later_text_in_the_place_of_missing_work_does_not_mend_it(repo, removal):
+    before = repo.read("app.py")
+    repo.write("app.py", before + "total = count_invoices()\n")
+    repo.ok("wrap", "--commit")
+    repo.git(*removal.split())
+    repo.ok("wrap", "-m", "Other work", "--commit")
+    repo.commit("Unrelated", {"app.py": before + "import logging\n"})
+    repo.ok("wrap", "-m", "More of it", "--commit")
+    repo.git("stash", "clear")
+    assert repo.verdicts()["uncommitted"] == "concerning"
+    repo.sessionloop("restore")
+    assert "count_invoices" in repo.read("app.py")

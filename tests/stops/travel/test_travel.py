@@ -432,10 +432,11 @@ def test_a_handoff_that_was_finished_and_merged_elsewhere_gives_no_next_step(rep
 
 
 @pytest.mark.parametrize("layout", ["root", "team"])
-def test_stashed_work_waits_until_it_is_merged_elsewhere(repo, remote, tmp_path, layout):
+@pytest.mark.parametrize("stop", ["wrap", "checkpoint"])
+def test_stashed_work_waits_until_it_is_merged_elsewhere(repo, remote, tmp_path, layout, stop):
     laptop, desktop = set_up(repo, remote, tmp_path, layout)
     laptop.write("parser.py", "parsed = 1\n")
-    laptop.ok("wrap", "--next", "Finish it", "--send")
+    laptop.ok(stop, "--next", "Finish it", "--send")
     laptop.git("stash", "-qu")
     laptop.git("switch", "-q", "main")
     assert "the work waits on feature" in laptop.ok("catchup").stdout
