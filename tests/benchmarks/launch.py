@@ -7,7 +7,7 @@ import sys
 import types
 
 STEPS = {
-    "stops.back_up": {"back_up": lambda *args, **options: None},
+    "stops.back_up": dict.fromkeys(("back_up", "back_up_refused"), lambda *args, **options: None),
     "frontends.triggers.agent.auto_backup": {"back_up_work": lambda *args: None},
 }
 
