@@ -27,6 +27,7 @@ def list_pending_decisions(project: Project, numbered: list[Decision]) -> list[D
     names = [name for name in folder.list_files(project) if name.kind is PendingKind.DECISION]
     if not names:
         return []
+    folder.read_ahead(project, names)
     known = RecordedDecisions(numbered)
     pending = []
     for name in names:

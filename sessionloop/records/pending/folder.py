@@ -1,6 +1,7 @@
 """Listing, reading and adding pending files."""
 
 import os
+from collections.abc import Iterable
 from datetime import UTC, timedelta
 
 from sessionloop.base.core import assets, clock, files
@@ -63,6 +64,15 @@ def read_bytes(project: Project, name: PendingName) -> bytes:
             if not os.path.islink(project.root / name.path):
                 known[name] = project.read_bytes(name.path, LARGEST_FILE) or b""
     return known[name]
+
+
+def read_ahead(project: Project, names: Iterable[PendingName]) -> None:
+    """For a caller that will read them all. One pass over the folder is several times quicker."""
+    known: dict[PendingName, bytes] = project.cache.setdefault(read_bytes, {})
+    if wanted := {name.path.rpartition("/")[2]: name for name in names if name not in known}:
+        known.update(
+            (wanted[file], data) for file, data in project.read_plain_files(PENDING_FOLDER, wanted).items()
+        )
 
 
 def may_contain(project: Project, name: PendingName, words: bytes) -> bool:

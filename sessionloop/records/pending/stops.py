@@ -31,6 +31,7 @@ def select_binding(project: Project, words: bytes) -> list[PendingName]:
     They are this line's own, and those in its history. The private store has every branch's, and no history.
     """
     stops = folder.list_uncollected(project, PendingKind.WRAP, PendingKind.CHECKPOINT)
+    folder.read_ahead(project, stops)
     stops = [name for name in stops if folder.may_contain(project, name, words)]
     if not stops:
         return []
