@@ -26,7 +26,7 @@ from sessionloop.safety.drift.fates import GONE, LOST
 from sessionloop.safety.drift.notices import Notice, list_notices
 from sessionloop.safety.drift.since_backup import list_losses
 from sessionloop.safety.drift.uncommitted import summarize_traces, trace_work
-from sessionloop.safety.drift.upstream import compare_upstream
+from sessionloop.safety.drift.upstream import compare_namesake, compare_upstream
 from sessionloop.safety.drift.verdict import HISTORY, OPERATION, UPSTREAM, Drift, Verdict
 
 NOT_RUN = "not run"
@@ -208,8 +208,10 @@ def _compare_git_facts(
 
 def _compare_upstream(project: Project, snapshot: Snapshot, *, has_record: bool) -> list[Drift]:
     """After a reset, only the upstream may still have this branch's handoff."""
-    if snapshot.upstream is None or snapshot.head is None:
+    if snapshot.head is None:
         return []
+    if snapshot.upstream is None:
+        return compare_namesake(project, snapshot.branch, snapshot.head) if snapshot.branch and has_record else []
     if not has_record and not (snapshot.upstream.behind and read_last_stop(project)):
         return []
     row = compare_upstream(project, snapshot, snapshot.upstream, snapshot.head)

@@ -13,6 +13,7 @@ from sessionloop.repo.git.history import contains
 from sessionloop.repo.git.reflog import list_moves
 from sessionloop.repo.git.snapshot import Snapshot, Upstream
 from sessionloop.repo.project.project import Project
+from sessionloop.repo.project.trunk import list_branch_tips
 from sessionloop.safety.drift.verdict import UPSTREAM, Drift, Verdict
 
 
@@ -35,6 +36,17 @@ def compare_upstream(project: Project, snapshot: Snapshot, upstream: Upstream, h
     return row(
         Verdict.CONCERNING, message=message, fix=f"run `{_advise_merging(project, snapshot, upstream, tip)}`"
     )
+
+
+def compare_namesake(project: Project, branch: str, head: str) -> list[Drift]:
+    """For a branch with no upstream, as after a push without `-u`. The name may be all that the two share."""
+    name = f"origin/{branch}"
+    tip = list_branch_tips(project).get(f"refs/remotes/{name}")
+    if tip is None or not (behind := project.history.count_commits(tip, head)):
+        return []
+    message = f"{branch} has no upstream, and {name} has {text.count(behind, 'commit')} that it lacks"
+    fix = f"if they are one branch, run `{spell_command('git branch -u', name)}` and look again"
+    return [Drift(UPSTREAM, Verdict.EXPECTED, "none", name, message, fix)]
 
 
 def _find_dropped_push(project: Project, upstream: Upstream, tip: str, head: str) -> str | None:

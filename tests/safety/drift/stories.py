@@ -29,6 +29,11 @@ class Story(NamedTuple):
 
 ORDINARY = {
     "nothing happened": Story("w --commit; git push -q", "this run did not fetch"),
+    "pushed without -u, and a teammate has gone on": Story(
+        "git switch -qc feat; code fill; save; w --commit; git push -q origin feat; (cd $MATE; git fetch -q;"
+        "git switch -q feat; code theirs; save; git push -q); git fetch -q",
+        "origin/feat has 1 commit that it lacks",
+    ),
     "more commits": Story("w --commit; code more; save; w --commit; code most; save; w; save", ""),
     "commits of our files do not count": Story(
         "w --commit; code more; save 'Wrap: not ours'; sessionloop decide X; save; code most; save", "2 new commits"

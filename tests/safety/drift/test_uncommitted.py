@@ -107,3 +107,12 @@ def test_later_text_in_the_place_of_missing_work_does_not_mend_it(repo, removal)
     assert repo.verdicts()["uncommitted"] == "concerning"
     repo.sessionloop("restore")
     assert "count_invoices" in repo.read("app.py")
+
+
+def test_a_loss_that_stands_is_journalled_without_counts_that_say_nothing(repo):
+    repo.write("new.py", "rate = look_up_tax()\n")
+    repo.ok("wrap")
+    (repo.path / "new.py").unlink()
+    repo.write("other.py", "x = 1\n")
+    assert "uncommitted work has vanished: new.py" in (said := repo.ok("wrap", "-m", "On").stdout)
+    assert "was 1 file, now 1 file" not in said

@@ -26,7 +26,9 @@ def list_facts(
 ) -> tuple[str, ...]:
     """What a wrap records beside the notes: finished steps, parked tracks, losses, evidence and baselines."""
     facts = [*(f"Done: {step}" for step in done), *tracks.describe_parking()]
-    facts += [f"Drift that still stands: {row.message} (was {row.was}, now {row.now})" for row in git.standing]
+    for row in git.standing:
+        change = f" (was {row.was}, now {row.now})" if row.was != row.now else ""
+        facts.append(f"Drift that still stands: {row.message}{change}")
     facts += describe_evidence(after.state.evidence)
     shown = [result.name for proof in after.state.evidence for result in proof.results]
     facts += [f"The check {_as_code(name)} fails" for name in text.without(after.state.failing, shown)]
