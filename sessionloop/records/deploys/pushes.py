@@ -9,9 +9,11 @@ from sessionloop.repo.project.trunk import list_branch_tips
 
 def find_tracking_ref(project: Project, remote: str, ref: str) -> str:
     """Empty unless git is sure to keep one: not for a tag, a push to a URL, or a branch that is not fetched."""
+    if not ref.startswith("refs/heads/"):
+        return ""
     tracking = f"refs/remotes/{remote}/{ref.removeprefix('refs/heads/')}"
     refspecs = program.split_lines(program.ask(project.repo, "config", "--get-all", f"remote.{remote}.fetch"))
-    if not ref.startswith("refs/heads/") or any(refspec.startswith("^") for refspec in refspecs):
+    if any(refspec.startswith("^") for refspec in refspecs):
         return ""
     usual = (f"refs/heads/*:refs/remotes/{remote}/*", f"{ref}:{tracking}")
     return tracking if any(refspec.removeprefix("+") in usual for refspec in refspecs) else ""

@@ -37,7 +37,7 @@ def write_stop(project: Project, old: HandoffFile, new: SavedHandoff, story: Seq
     earlier = None
     if kept := find_current_stop(project, [name for name in list_stops(project) if name != replaced]):
         earlier = read_stop(project, kept)
-    document = render_stop(own, shared.compare_threads(before.threads, new.threads), story, earlier)
+    document = _render_stop(own, shared.compare_threads(before.threads, new.threads), story, earlier)
     document = document._replace(follows=_find_followed_line(project, old.pending))
     if story:
         folder.add_file(project, PendingKind.WRAP, new.state.wrap, document._replace(time=new.state.time))
@@ -56,7 +56,7 @@ def _find_followed_line(project: Project, previous: PendingName | None) -> str:
     return previous.line_key
 
 
-def render_stop(
+def _render_stop(
     handoff: SavedHandoff,
     threads: ThreadChanges,
     story: Sequence[tuple[str, str]],

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sessionloop.repo.git import diffs, objects, program, raw, refs
 from sessionloop.repo.git.discover import Repo
+from sessionloop.repo.git.history import COMMIT_LOG, parse_commits
 from sessionloop.repo.git.snapshot import Commit
 
 _MOST_COMMITS = 200
@@ -73,13 +74,9 @@ def list_commits_to(
     repo: Repo, tip: str, since: str | None, pathspecs: Sequence[str], most: int = -1
 ) -> list[Commit]:
     """Newest first. A merge brings no change of its own, and is left out."""
-    log = ["log", "-z", "--no-merges", "--full-history", f"--max-count={most}", "--format=%H%n%an%n%ct%n%s"]
+    log = [*COMMIT_LOG, "--no-merges", "--full-history", f"--max-count={most}"]
     output = objects.run_once(repo, (since or tip, tip), *log, refs.format_range(since, tip), "--", *pathspecs)
-    commits = []
-    for record in program.split_fields(output):
-        id, author, time, subject = record.split("\n", 3)
-        commits.append(Commit(id, subject, author, int(time)))
-    return commits
+    return parse_commits(output)
 
 
 def list_paths_of(repo: Repo, commits: Sequence[str]) -> list[str]:

@@ -11,6 +11,8 @@ from sessionloop.repo.git.ids import is_full_id
 from sessionloop.repo.git.objects import TreeEntry
 from sessionloop.repo.git.snapshot import Commit
 
+COMMIT_LOG = ("log", "-z", "--format=%H%n%an%n%ct%n%s")
+
 
 class Ancestry(Protocol):
     def find_merge_base(self, first: str, second: str) -> str | None:
@@ -67,6 +69,12 @@ def select_heads(history: Ancestry, commits: Iterable[str]) -> list[str]:
     return [tip for tip in tips if not any(other != tip and contains(history, other, tip) for other in tips)]
 
 
+def parse_commits(log: bytes) -> list[Commit]:
+    """From what git prints for `COMMIT_LOG`."""
+    rows = (record.split("\n", 3) for record in program.split_fields(log))
+    return [Commit(id, subject, author, int(time)) for id, author, time, subject in rows]
+
+
 class ProgramHistory:
     """`History` through the git program. An object never changes, so what git has said about an id is kept."""
 
@@ -93,12 +101,7 @@ class ProgramHistory:
 
     def list_commits(self, tip: str, since: str | None, most: int) -> list[Commit]:
         span = refs.format_range(since, tip)
-        log = program.run(self._repo, "log", "-z", f"-n{most}", "--format=%H%n%an%n%ct%n%s", span, "--")
-        commits = []
-        for record in program.split_fields(log):
-            id, author, time, subject = record.split("\n", 3)
-            commits.append(Commit(id, subject, author, int(time)))
-        return commits
+        return parse_commits(program.run(self._repo, *COMMIT_LOG, f"-n{most}", span, "--"))
 
     def count_commits(self, tip: str, since: str) -> int:
         if tip in (since, self._merge_bases.get(frozenset((tip, since)))) and is_full_id(since):

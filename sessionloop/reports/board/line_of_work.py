@@ -1,6 +1,6 @@
 """What is known of one line of work. Each fact is read when it is first asked for, since few callers need all."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -100,7 +100,12 @@ class LineOfWork:
         return not paths.isdisjoint(self.work.changes) or not paths.isdisjoint(self.dirty or ())
 
     def may_have_handoff(self) -> bool:
-        return self.place.worktree is not None or may_have_handoff(self._project, self.place.tips.values())
+        """A quick look, which spares a repo that has never used us the comparing of all its branches."""
+        project = self._project
+        if self.place.worktree is not None or project.private.find(PENDING_FOLDER):
+            return True
+        paths = (HANDOFF_NAME, folder.README, *list_stand_ins(project))
+        return any(project.history.list_blobs(tip, path) for tip in self.place.tips.values() for path in paths)
 
     @cached_property
     def there(self) -> Project:
@@ -147,7 +152,7 @@ class LineOfWork:
             fork = self.work.fork if tip == self.work.tip else find_fork_point(project, tip)
             for branch in self._list_names_at(tip):
                 candidates.append((CommitView(project, tip, branch=branch, fetch=False), fork))
-        return [FoundStop(there, file) for there, fork in candidates if (file := read_own_handoff(there, fork))]
+        return [FoundStop(there, file) for there, fork in candidates if (file := _read_own_handoff(there, fork))]
 
     def _list_names_at(self, tip: str) -> list[str]:
         """An upstream may have another name, and someone may have written under that."""
@@ -175,7 +180,7 @@ def read_seconds(handoff: Handoff) -> float:
     return clock.to_seconds(handoff.state.time)
 
 
-def read_own_handoff(there: Project, fork: str | None) -> HandoffFile | None:
+def _read_own_handoff(there: Project, fork: str | None) -> HandoffFile | None:
     """`there` is the line's worktree or a view of its tip. The threads that all lines share are not read."""
     root = read_root_file(there)
     handoff_file = add_unread(there, choose_file(there, root), root)
@@ -188,14 +193,6 @@ def read_own_handoff(there: Project, fork: str | None) -> HandoffFile | None:
     ):
         return handoff_file
     return None
-
-
-def may_have_handoff(project: Project, tips: Iterable[str]) -> bool:
-    """A quick look, which spares a repo that has never used us the comparing of all its branches."""
-    if project.private.find(PENDING_FOLDER):
-        return True
-    paths = (HANDOFF_NAME, folder.README, *list_stand_ins(project))
-    return any(project.history.list_blobs(tip, path) for tip in tips for path in paths)
 
 
 def _is_written_on(project: Project, line: Line, state: RecordedState | None) -> bool:

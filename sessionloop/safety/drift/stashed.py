@@ -95,10 +95,9 @@ def _find_stashed_stop(project: Project, snapshot: Snapshot, shown: RecordedStat
     for stash in _list_stashes(project, state):
         has_notes = _has_notes(project, stash, state)
         if has_notes or any(_has_file(stash, state, path) for path in state.dirty):
-            is_done = (has_notes and is_stop_landed(project, state.stop_id)) or _is_all_here(
-                project, snapshot, backup
-            )
-            return [] if is_done else [_describe_switch(project, snapshot, state, stash)]
+            if (has_notes and is_stop_landed(project, state.stop_id)) or _is_all_here(project, snapshot, backup):
+                return []
+            return [_describe_switch(project, snapshot, state, stash)]
     return []
 
 

@@ -174,9 +174,11 @@ def _trace_listed(
     project: Project, state: RecordedState, snapshot: Snapshot, stop: Backup | None, saved: Collection[str]
 ) -> list[Trace]:
     """The files that the handoff lists, and that its stop's backup does not have here."""
-    listed = {path: hash for path, hash in state.dirty.items() if _is_traceable(path, hash)}
-    listed = {path: listed[path] for path in listed if path not in state.incidental}
-    listed = {path: listed[path] for path in listed if quoting.unquote(path) not in saved}
+    listed = {
+        path: hash
+        for path, hash in state.dirty.items()
+        if _is_traceable(path, hash) and path not in state.incidental and quoting.unquote(path) not in saved
+    }
     id_length = len(snapshot.head or "")
     traces = []
     for path, hash in list(listed.items()):

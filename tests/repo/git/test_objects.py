@@ -7,6 +7,7 @@ import pytest
 
 from sessionloop.repo.git import discover, objects, program
 from sessionloop.repo.git.history import ProgramHistory
+from tests.repo.git.histories import grow_history
 from tests.sparse import make_sparse
 from tests.support import Repo
 
@@ -122,15 +123,17 @@ def test_trees_with_long_ids_and_odd_names(tmp_path):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_short_walk_agrees_with_git(repo, monkeypatch, seed):
+    """Some clocks are wrong, some commits are merges, and one line is longer than the walk."""
     dice = random.Random(seed)
-    commits = [repo.git("rev-parse", "HEAD")]
-    for number in range(30):
-        # Some clocks are wrong, some commits are merges, and one line is longer than the walk.
-        monkeypatch.setenv("GIT_COMMITTER_DATE", f"{2 * 10**9 + number - dice.choice([0, 0, 0, 0, 3])} +0000")
-        parents = (
-            [commits[-1]] if number < 14 else {dice.choice(commits[-4:]) for _ in range(dice.choice([1, 1, 2]))}
-        )
-        commits.append(repo.git("commit-tree", "HEAD^{tree}", "-m", str(number), *(f"-p{one}" for one in parents)))
+
+    def choose_parents(earlier):
+        if len(earlier) <= 14:
+            return earlier[-1:]
+        return [dice.choice(earlier[-4:]) for _ in range(dice.choice([1, 1, 2]))]
+
+    commits = grow_history(
+        repo, monkeypatch, 30, lambda number: 2 * 10**9 + number - dice.choice([0, 0, 0, 0, 3]), choose_parents
+    )
     for _ in range(40):
         first, second = dice.choices(commits, k=2)
         assert (
