@@ -28,6 +28,8 @@ _COMMIT_START = b"\x01"
 _SECTION_START = re.compile(rb"\n(\x01[0-9a-f]{40,64}|diff --(?:git|combined) [^\n]*)")
 # They are often half of a patch, and bring nothing in. One that a chunk's end has cut stays.
 _REMOVED_LINES = rb"\n-[^\n]*+(?:\n-[^\n]*+)*(?=\n)"
+# Git's own ids look like tokens, and would make most of the search's work.
+_IDS = rb"\n(?:\x01|index )[0-9a-f,.]+"
 # A file's header ends at its first hunk, or at the next section.
 _HEADER_END = rb"\n(?:@@|diff --|\x01)"
 # The line of a header with the file's blob in each parent, and its new blob.
@@ -180,8 +182,9 @@ class _LogReader:
     def read_block(self, block: SearchWindow) -> None:
         starts = [match for match in _SECTION_START.finditer(block.data) if block.owns(match.start())]
         offsets = [match.start() for match in starts]
+        searched = re.sub(_IDS, lambda ids: b"\n".ljust(len(ids[0]), b"."), block.data)
         # Section 0 is the one that goes on from the block before.
-        suspect_sections = {bisect_right(offsets, at) for at in self._search(block.data) if block.owns(at)}
+        suspect_sections = {bisect_right(offsets, at) for at in self._search(searched) if block.owns(at)}
         if 0 in suspect_sections:
             self._note_section()
         for number, start in enumerate(starts, 1):

@@ -40,3 +40,11 @@ def test_no_cut_among_removed_lines_hides_an_added_secret(repo, monkeypatch):
     for size in range(1, 60):
         monkeypatch.setattr(program, "CHUNK_SIZE", size)
         assert list_suspects(repo) == ["a"], size
+
+
+def test_the_search_is_spared_gits_ids_and_no_line_that_looks_like_one(repo):
+    repo.commit("index abc123", {"a": "index def456\n"})
+    searched = []
+    head, blob = repo.git("rev-parse", "HEAD", "HEAD:a").split()
+    outgoing.scan_commits(discover.find(repo.path), [head], lambda patch: searched.append(patch.decode()) or ())
+    assert [id in searched[0] for id in (head, blob, "abc123", "def456")] == [False, False, True, True]
