@@ -45,6 +45,15 @@ def find_first_writers(repo: Repo, tips: Sequence[str], path: str, pattern: byte
     return names
 
 
+def find_first_mentions(repo: Repo, commits: Sequence[str], paths: Sequence[str], pattern: str) -> dict[str, str]:
+    """The oldest of these commits whose patch of the paths has a match, by its group. They are newest first."""
+    log = [*_start_log(repo), "--no-walk=unsorted", "--stdin", *program.DIFF_FLAGS, "-p", "-U0", "--no-renames"]
+    listed = "".join(f"{commit}\n" for commit in commits).encode()
+    output = program.run(repo, *log, "--format=%x00%H", *program.limit_to_paths(paths), stdin=listed)
+    patches = output.decode(errors="replace").split("\0")
+    return {key: patch.partition("\n")[0] for patch in patches for key in re.findall(pattern, patch)}
+
+
 def _start_log(repo: Repo) -> list[str]:
     """The first commit of a shallow clone seems to add every file, and is left out."""
     return ["log", "--full-history", "--no-merges", f"--min-parents={int(repo.is_shallow)}", f"-n{_MOST_COMMITS}"]

@@ -1,11 +1,11 @@
 """Which wraps tell of the commits that changed a path.
 
-A commit belongs to the first wrap by its author that had it. A rebase or a squash gives a wrap's commits new ids,
-and then the files and subjects that its entry lists are the evidence.
+A commit belongs to the first wrap by its author that had it. A rebase or a squash gives a wrap's commits new ids.
+Then the evidence is the subjects that its entry lists, or else the commit that brought the entry along.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -70,14 +70,22 @@ class Wrap:
 
 
 def attribute_commits(
-    entries: list[JournalEntry], names: PathNames, history: PathHistory, graph: Graph
+    entries: list[JournalEntry],
+    names: PathNames,
+    history: PathHistory,
+    graph: Graph,
+    find_carriers: Callable[[], dict[str, PathCommit]],
 ) -> list[Wrap]:
-    """The wraps that worked on the path. `entries` are oldest first."""
+    """The wraps that worked on the path. `entries` are oldest first.
+
+    `find_carriers` gives the commits to the path that also added an entry, by the entry's id.
+    """
     wraps = [Wrap(entry, names) for entry in entries if entry.id]
     unclaimed = {commit.id[:SHORT_ID]: commit for commit in reversed(history.commits)}
     all_ids = set(unclaimed)
     rewritten = [wrap for wrap in wraps if wrap.head not in graph.parents]
     _claim_by_subject(rewritten, unclaimed)
+    _claim_squashes(rewritten, unclaimed, find_carriers)
     _claim_next_commits(rewritten, unclaimed)
     _claim_by_ancestry([wrap for wrap in wraps if wrap.head in graph.parents], unclaimed, graph)
     telling = [wrap for wrap in wraps if wrap.commits or _has_other_work(wrap, all_ids, graph)]
@@ -112,12 +120,29 @@ def _may_be_same(wrap: Wrap, listed_id: str, commit: PathCommit) -> bool:
     return commit.id.startswith(listed_id) or commit.written <= wrap.entry.seconds <= commit.time
 
 
+def _claim_squashes(
+    rewritten: list[Wrap], unclaimed: dict[str, PathCommit], find_carriers: Callable[[], dict[str, PathCommit]]
+) -> None:
+    """A squash has a branch's work and its wraps in one commit."""
+    waiting = [wrap for wrap in rewritten if not wrap.commits and wrap.names_path]
+    carriers = find_carriers() if waiting else {}
+    for wrap in waiting:
+        if commit := carriers.get(wrap.entry.id):
+            wrap.commits.append(commit)
+            unclaimed.pop(commit.id[:SHORT_ID], None)
+
+
 def _claim_next_commits(wraps: list[Wrap], unclaimed: dict[str, PathCommit]) -> None:
-    """A wrap's work ends in the first commit to the path after it. With a squash, that of several wraps does."""
-    waiting = sorted(unclaimed.values(), key=lambda commit: commit.time)[::-1]
+    """Work that no commit is known to have ends in its author's next commit to the path. Several wraps' may."""
+    # An entry of an earlier release names no author, and may be anyone's.
+    by_author: dict[str, list[PathCommit]] = {}
+    for commit in sorted(unclaimed.values(), key=lambda commit: commit.time)[::-1]:
+        for name in {"", commit.name}:
+            by_author.setdefault(name, []).append(commit)
     for wrap in wraps:
         if wrap.commits or not wrap.names_path:
             continue
+        waiting = by_author.get(wrap.entry.author, [])
         while waiting and waiting[-1].time < wrap.entry.seconds:
             waiting.pop()
         if waiting:

@@ -13,7 +13,7 @@ from sessionloop.records.journal.file import JournalEntry, locate_journal
 from sessionloop.records.ledger.decision import Decision
 from sessionloop.records.ledger.query import list_decisions, locate_in_repo, select_touched
 from sessionloop.records.pending.entries import read_all_entries, read_dead_ends
-from sessionloop.repo.git import diffs, parents, path_history, quoting, refs
+from sessionloop.repo.git import additions, diffs, parents, path_history, quoting, refs
 from sessionloop.repo.git.path_history import PathCommit, PathHistory, is_within
 from sessionloop.repo.project.layout import PENDING_FOLDER, Layout
 from sessionloop.repo.project.project import Project
@@ -24,6 +24,8 @@ from sessionloop.reports.timeline.chains import Chains
 from sessionloop.reports.timeline.entry import TimelineEntry, describe_wrap
 
 _MOST_NAMES_LOOKED_FOR = 20
+# In a patch, an entry's id is in its mark in the journal, or ends the name of its pending file.
+_ADDED_ENTRY = r"\n\+(?:<!-- sessionloop: |\+\+ .*-)(\w+)"
 
 
 class WrapOnPath(NamedTuple):
@@ -146,12 +148,23 @@ def _list_wraps(
     project: Project, entries: list[JournalEntry], path: str, history: PathHistory, graph: Graph
 ) -> list[WrapOnPath]:
     reused_names = {name for name in history.former_names if project.exists(name)}
-    wraps = attribute_commits(entries, PathNames(path, history, reused_names), history, graph)
+    names = PathNames(path, history, reused_names)
+    wraps = attribute_commits(entries, names, history, graph, partial(_find_carriers, project, history.commits))
     order = {commit.id: place for place, commit in enumerate(history.commits)}
     return [
         WrapOnPath(describe_wrap(wrap.entry), sorted(wrap.commits, key=lambda commit: order[commit.id]))
         for wrap in reversed(wraps)
     ]
+
+
+def _find_carriers(project: Project, commits: list[PathCommit]) -> dict[str, PathCommit]:
+    """By an entry's id, the first of these commits that added it. A partial clone may be unable to tell."""
+    by_id = {commit.id: commit for commit in commits}
+    places = [locate_journal(project), PENDING_FOLDER]
+    with suppress(Failure):
+        found = additions.find_first_mentions(project.repo, list(by_id), places, _ADDED_ENTRY) if commits else {}
+        return {entry: by_id[commit] for entry, commit in found.items() if commit in by_id}
+    return {}
 
 
 def _select_mentioning(chains: Chains, names: list[str], governing: list[Decision]) -> list[Decision]:

@@ -214,3 +214,45 @@ def test_dead_ends_are_shown_for_their_file_its_folder_and_its_new_name(laid_out
         ]
     assert repo.json("why", "app.py")["dead_ends"] == []
     assert "Dead ends" not in repo.ok("why", "app.py").stdout
+
+
+def list_subjects(repo, path):
+    entries = repo.json("why", path)["entries"]
+    return {entry["title"]: [commit["subject"] for commit in entry["commits"]] for entry in entries}
+
+
+@pytest.mark.parametrize("is_collected", [False, True])
+@pytest.mark.parametrize("order", [("top", "end"), ("end", "top")])
+def test_each_squashed_wrap_has_the_commit_that_brought_it(repo, order, is_collected):
+    repo.ok("init", "--team", "--no-hooks")
+    work(repo, "Set up", {})
+    repo.commit("Add", {"a.py": CODE})
+    for branch, content in (("top", "top\n" + CODE), ("end", CODE + "end\n")):
+        start(repo, branch)
+        work(repo, branch, {"a.py": content})
+    for branch in order:
+        merge(repo, branch, "squash")
+    if is_collected:
+        repo.ok("collect")
+        repo.commit("Collect", {"a.py": "new\n"})
+    subjects = list_subjects(repo, "a.py")
+    assert (subjects["top"], subjects["end"]) == (["Squash top"], ["Squash end"])
+
+
+def test_a_change_that_lands_before_my_squash_is_not_my_wraps(repo):
+    repo.commit("Add", {"a.py": CODE})
+    start(repo, "feat")
+    work(repo, "Mine", {"a.py": "top\n" + CODE})
+    repo.git("switch", "-q", "main")
+    repo.commit("Hotfix", {"a.py": CODE + "end\n"})
+    merge(repo, "feat", "squash")
+    assert list_subjects(repo, "a.py") == {"Mine": ["Squash feat"]}
+
+
+def test_a_teammates_next_commit_is_not_my_uncommitted_work(repo):
+    repo.write("a.py", CODE)
+    repo.ok("wrap", "-m", "Sketched it")
+    repo.write("a.py", "theirs\n")
+    repo.git("add", "a.py")
+    repo.git("commit", "-qm", "Theirs", "--author", "Other <other@example.invalid>")
+    assert list_subjects(repo, "a.py") == {"Sketched it": []}
