@@ -44,7 +44,8 @@ def plan_whole_records(project: Project, scope: Scope, plan: RestorePlan) -> Non
         elif data != current.data and _is_wanted(project, scope, head, backup, path, current, decisions.get(path)):
             if is_handoff(path) and not scope.is_chosen:
                 data = _merge_with_later_handoff(project, scope, backup, data)
-            plan.add(path, Write(data), loses_nothing=head.can_replace(path, current))
+            is_blank = current.data is not None and not TextFile(current.data).text.strip()
+            plan.add(path, Write(data), loses_nothing=is_blank or head.can_replace(path, current))
 
 
 def remember_resource(project: Project, path: str) -> None:

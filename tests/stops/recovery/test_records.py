@@ -169,3 +169,13 @@ def test_a_released_resource_stays_released(repo, between):
     sh(repo, between)
     repo.ok("resource", "release", "gpu")
     assert repo.json("restore")["restored"] == []
+
+
+@pytest.mark.parametrize("left", [b"", b"\r\n", b"\xef\xbb\xbf"])
+def test_a_handoff_that_was_saved_blank_comes_back_without_force(repo, left):
+    repo.ok("wrap", "-m", "First", "--commit")
+    repo.ok("wrap", "-m", "Second", "--next", "Precious step")
+    written = repo.read(HANDOFF)
+    (repo.path / HANDOFF).write_bytes(left)
+    repo.ok("restore")
+    assert repo.read(HANDOFF) == written
