@@ -111,6 +111,8 @@ def _explain_error(error: Exception, text: str, source: str) -> BadInput:
 def _suggest_fix(text: str) -> str:
     if re.match(r"\s*```", text):
         return "take away the code fence around it"
+    if re.search(r"(?m)^<{7} ", text):
+        return "settle the merge conflict in it"
     if ":\xa0" in text:
         return "replace the no-break space after a colon"
     return "check the indentation, and put quotes around text that holds `: ` or starts with a symbol"

@@ -60,3 +60,18 @@ def test_setting_a_key_keeps_the_comments(before):
     after = yaml.with_key(before, "ledger", "docs/adr")
     assert after.startswith(before)
     assert yaml.load(after, "f")["ledger"] == "docs/adr"
+
+
+@pytest.mark.parametrize(
+    ("text", "fix"),
+    [
+        ("<<<<<<< HEAD\ndirty: warn\n=======\ndirty: refuse\n>>>>>>> feat\n", "merge conflict"),
+        ("checks:\n<<<<<<< HEAD\n  a: b\n=======\n  a: c\n>>>>>>> feat\n", "merge conflict"),
+        ("```yaml\ndirty: warn\n```\n", "code fence"),
+        ("a: b\ndirty:\xa0warn\nc: d\n", "no-break space"),
+    ],
+)
+def test_the_fix_for_unreadable_text_names_its_cause(text, fix):
+    with pytest.raises(BadInput) as raised:
+        yaml.load(text, "f")
+    assert fix in raised.value.fix
