@@ -6,6 +6,7 @@ import json
 import multiprocessing
 import random
 import subprocess
+import time
 from pathlib import Path
 
 _WORDS = "value index result config request handler token parse build update items error name path".split()
@@ -48,6 +49,19 @@ def _make(path, files, commits):
     git(path, "remote", "add", "origin", f"../{path.name}.git")
     git(path, "fetch", "-q")
     git(path, "branch", "-qu", "origin/main")
+
+
+def add_small_commits(repo: Path, count: int) -> None:
+    """Each leaves two lines in one of the first 100 files."""
+    stream = ["reset refs/heads/main\nfrom refs/heads/main^0\n"]
+    for number in range(count):
+        content = f"def work_{number}():\n    return {number}\n"
+        stream.append(
+            f"commit refs/heads/main\ncommitter A <a@example.invalid> {int(time.time())} +0000\ndata 4\nWork\n"
+            f"M 100644 inline src/d0/f{number % 100}.py\ndata {len(content)}\n{content}\n"
+        )
+    git(repo, "fast-import", "--quiet", stdin="".join(stream).encode())
+    git(repo, "reset", "-q", "--hard")
 
 
 def add_untracked_files(repo: Path, count: int) -> None:
@@ -111,11 +125,11 @@ def fill_timeline(repo: Path, wraps: int, decisions: int) -> None:
     commits = [commit.split() for commit in log.split("\0")[2:]]
     entries = []
     for number in range(wraps):
-        id, time, *files = commits[number * len(commits) // wraps]
+        id, stamp, *files = commits[number * len(commits) // wraps]
         facts = {
             "commit": id[:7],
-            "time": time,
-            "day": time[:10],
+            "time": stamp,
+            "day": stamp[:10],
             "files": ", ".join(f"`{path}`" for path in files),
         }
         entries.append(_WRAP.format(number=number, words="_".join(dice.sample(_WORDS, 2)), **facts))

@@ -208,8 +208,11 @@ def daily(scratch):
         targets = {"status": 8, "catchup --no-verify": 11, "drift": 10, "wrap -m {n}": 15, "decide {n}": 15}
         for words, times in targets.items():
             row(f"`{words.split()[0]}`, {layout}", Run(repo, f"sessionloop {words}"), times)
+    light = with_checks(scratch, "light", 100, 50, "root")
+    repos.add_small_commits(light, 1000)
+    against_gitleaks("pre-push hook, 1,000 small commits", light, 1000, 11.5)
     long = with_checks(scratch, "long", 1000, 1100, "root")
-    against_gitleaks("pre-push hook, 1,000 commits", long, 1000, 11.5, rounds=7)
+    against_gitleaks("pre-push hook, 1,000 larger commits", long, 1000, 11.5, rounds=7)
     row("`git log -p` of the same commits", Run(long, "git log -p -U0 HEAD~1000.."), rounds=7)
 
 
