@@ -66,6 +66,8 @@ def list_signatures(repo: Repo, tip: str, since: str, paths: Sequence[str]) -> d
 
 def list_merges(repo: Repo, tip: str, since: str) -> dict[str, list[str]]:
     """The parents of each merge that `tip` has and `since` lacks."""
+    if refs.count_straight_ahead(repo, tip, since) is not None:
+        return {}
     output = program.run(repo, "rev-list", "--merges", "--parents", f"-n{_MOST_COMMITS}", f"{since}..{tip}", "--")
     return {merge: parents for merge, *parents in map(str.split, output.decode().splitlines())}
 
