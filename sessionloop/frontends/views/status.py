@@ -37,6 +37,7 @@ def render_board(project: Project, board: Board) -> Reply:
         render_section("Changed in more than one place", overlaps, _MOST_OVERLAPS, "--json lists them"),
         render_waiting(board.sent),
         *(render_section(title, map(_describe_live, deploys)) for title, deploys in group_live(board.live).items()),
+        "Another clone may have deployed since (--fetch looks now)." if board.may_be_old else "",
     )
     data = {"branches": list(map(row_to_json, board.rows)), "overlaps": list(map(overlap_to_json, board.overlaps))}
     return Reply(

@@ -116,12 +116,14 @@ def add_and_send(project: Project, records: Sequence[Deploy | Waiver | Answers])
             project.warn(f"the remote's deploy log will get this at the next gate: {failure.cause}")
 
 
-def refresh(project: Project) -> None:
-    """For a command that was told to fetch. It can do without."""
+def refresh(project: Project) -> bool:
+    """For a command that was told to fetch, and can do without. True if it has fetched."""
     with project.best_effort():
         if project.config.share_deploys:
             with log.lock(project):
                 pull(project)
+            return True
+    return False
 
 
 def _read_progress(project: Project) -> _Progress:

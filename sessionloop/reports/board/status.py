@@ -47,23 +47,28 @@ class BoardRow(NamedTuple):
 
 
 class Board(NamedTuple):
+    """`live` `may_be_old` if the deploy log is shared, and this run has not fetched it."""
+
     rows: list[BoardRow]
     overlaps: list[Overlap]
     live: list["Deploy"] = []
     sent: list["Waiting"] = []
+    may_be_old: bool = False
 
 
 def read_board(project: Project, *, fetch: bool = False) -> Board:
     project.tolerate_faults()
+    has_fetched_log = False
     if fetch:
         from sessionloop.records.deploys.shared import refresh
 
         fetch_or_warn(project)
-        refresh(project)
+        has_fetched_log = refresh(project)
     # Git looks at the worktree while the branches are read.
     snapshot = None if project.only_remotes else status.begin_snapshot(project.repo)
     sent = list_sent_work(project, fetch=fetch)
     live = _list_live(project)
+    may_be_old = any(deploy.target for deploy in live) and project.config.share_deploys and not has_fetched_log
     tips = set(list_branch_tips(project).values())
     if len(tips) > _MOST_TIPS_ASKED_ONE_BY_ONE:
         project.expect_long_reading()
@@ -75,7 +80,7 @@ def read_board(project: Project, *, fetch: bool = False) -> Board:
             with project.best_effort():
                 if _has_row(line):
                     shown.append(line)
-        return Board(_drop_heirs(build_rows(project, shown)), list_overlaps(project, lines), live, sent)
+        return Board(_drop_heirs(build_rows(project, shown)), list_overlaps(project, lines), live, sent, may_be_old)
 
 
 def fetch_or_warn(project: Project) -> None:

@@ -8,6 +8,7 @@ from sessionloop.repo.checks.masks import mask_output
 from sessionloop.repo.checks.named import NamedCheck
 from sessionloop.repo.checks.secret_answers import hide_secret_answer
 from sessionloop.repo.project.check_config import CommandSource
+from sessionloop.repo.project.config import Config
 from sessionloop.safety.drift.checks import Answered, CheckResult, Failed, Unanswered, describe_check, find_number
 from sessionloop.safety.drift.verdict import Drift, Verdict, advise_accepting, show_accepting
 
@@ -32,6 +33,15 @@ def judge_result(result: CheckResult, old: Baseline | None, *, was_failing: bool
     if row.verdict is Verdict.MATCHED and has_recovered:
         return row._replace(verdict=Verdict.EXPECTED, message="passes again")
     return row
+
+
+def doubt_unfetched(config: Config, row: Drift) -> Drift:
+    """For a run that has not fetched the shared log, which may have a newer baseline. `git pull` leaves it out."""
+    if not (config.share_deploys and row.target and row.verdict is Verdict.CONCERNING) or row.has_failed:
+        return row
+    message = f"{row.summary}; a deploy from another clone may have moved its baseline"
+    fix = f"first run `sessionloop drift --fetch`; {row.fix}"
+    return row._replace(verdict=Verdict.INCONCLUSIVE, message=message, fix=fix)
 
 
 def describe_baseline(baseline: Baseline) -> str:

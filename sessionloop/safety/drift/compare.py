@@ -77,14 +77,19 @@ def check_drift(
 ) -> DriftReport:
     """Unless `verify`, no check is run. A catch-up is no gate, and compares only the handoff that it shows."""
     report = compare_with_git(project, fetch=fetch, is_gate=is_gate)
+    has_fetched_log = False
     if fetch:
         from sessionloop.records.deploys.shared import refresh
 
-        refresh(project)
+        has_fetched_log = refresh(project)
     own = list_baselines(report.handoff_file.handoff)
     checks = collect_checks(project, own, report.ledger.decisions, target)
     if verify:
         rows = [verified.row for verified in verify_checks(project, report.handoff_file.handoff, own, checks)]
+        if rows and not has_fetched_log:
+            from sessionloop.safety.drift.baselines import doubt_unfetched
+
+            rows = [doubt_unfetched(project.config, row) for row in rows]
     else:
         rows = [describe_check(check, Verdict.SKIPPED, NOT_RUN, "run `sessionloop drift`") for check in checks]
     return add_notices(project, report.add_rows(rows), checks)

@@ -85,6 +85,36 @@ def test_teammates_and_a_shallow_ci_clone_see_what_is_live_and_its_baseline(shar
     assert "sessionloop" not in shared.git("for-each-ref") and "record a deploy" not in shared.git("log", "--all")
 
 
+def judge_prod(shop, *flags):
+    [row] = (row for row in shop.sessionloop("drift", "--json", *flags).json["drift"] if row["target"] == "prod")
+    return row["verdict"]
+
+
+def test_what_rests_on_a_shared_log_is_in_doubt_until_it_is_fetched(shared, remote, tmp_path):
+    shared.deploy()
+    mate = shared.join("mate")
+    mate.commit("Release", {"app.py": "newer\n"})
+    mate.git("push", "-q")
+    assert mate.deploy().exit_code == 0
+    shared.git("pull", "-q")
+    assert judge_prod(shared) == "inconclusive" and "may have deployed" in shared.ok("status").stdout
+    warning = shared.ok("wrap", "-m", "Lunch").stderr
+    assert "drift --fetch" in warning and "stay refused" not in warning
+    remote.path.rename(tmp_path / "away")
+    assert judge_prod(shared, "--fetch") == "inconclusive"
+    (tmp_path / "away").rename(remote.path)
+    assert judge_prod(shared, "--fetch") == "matched"
+    assert "may have deployed" not in shared.ok("status", "--fetch").stdout
+    (tmp_path / "prod.live").write_text("by hand\n")
+    assert judge_prod(shared, "--fetch") == "concerning"
+
+
+def test_a_log_that_is_not_shared_is_never_out_of_date(shop, tmp_path):
+    shop.deploy()
+    (tmp_path / "prod.live").write_text("by hand\n")
+    assert judge_prod(shop) == "concerning" and "may have deployed" not in shop.ok("status").stdout
+
+
 def test_an_unreachable_remote_is_inconclusive_and_an_override_is_sent_later(shared, remote, tmp_path):
     mate = shared.join("mate")
     remote.path.rename(tmp_path / "away")

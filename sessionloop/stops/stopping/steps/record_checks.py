@@ -11,8 +11,9 @@ from sessionloop.records.notes.model import StopRequest
 from sessionloop.repo.checks.baseline import Baseline
 from sessionloop.repo.checks.named import NamedCheck, list_config_checks
 from sessionloop.repo.project.check_config import CommandSource
+from sessionloop.repo.project.config import Config
 from sessionloop.repo.project.project import Project
-from sessionloop.safety.drift.baselines import judge_result
+from sessionloop.safety.drift.baselines import doubt_unfetched, judge_result
 from sessionloop.safety.drift.checks import (
     Answered,
     CheckResult,
@@ -96,7 +97,7 @@ def record_checks(state: RecordedState, run: CheckRun) -> tuple[RecordedState, l
             baselines[key] = new if new.time or not result.check.is_observation else _stamp(new)
         if not isinstance(result, Unanswered):
             failing = [name for name in failing if name != key] + [key] * isinstance(result, Failed)
-        warnings += _warn_of(result, baselines.get(key))
+        warnings += _warn_of(run.known.config, result, baselines.get(key))
     checks = tuple(baselines[name] for name in dict.fromkeys([*own, *baselines]) if name in baselines)
     return state._replace(checks=checks, failing=tuple(sorted(failing))), warnings
 
@@ -122,8 +123,8 @@ def _warn_of_decision(result: CheckResult) -> list[str]:
     return [] if row.verdict is Verdict.MATCHED else [f"{row.name}: {row.summary}; {row.fix}"]
 
 
-def _warn_of(result: CheckResult, baseline: Baseline | None) -> list[str]:
-    row = judge_result(result, baseline)
+def _warn_of(config: Config, result: CheckResult, baseline: Baseline | None) -> list[str]:
+    row = doubt_unfetched(config, judge_result(result, baseline))
     subject = f"the check {result.check._replace(name=result.check.short_name).key}"
     was, now = (text.shorten(value or "unknown", 80) for value in (row.was, row.now))
     if isinstance(result, Answered) and result.is_mostly_masked and row.verdict is Verdict.MATCHED:
