@@ -43,7 +43,8 @@ def render_drift_line(result: Catchup) -> str:
     told = {one.name for one in result.evidence}
     rows = [row for row in report.select_rows(Verdict.EXPECTED, Verdict.SKIPPED) if not _has_advice(row)]
     names = text.join_first([row.label for row in rows if name_check(row) not in told])
-    line = summarize_drift(report) + (f" (`sessionloop drift` shows {names})" if names else "")
+    line = summarize_drift(report, has_newer_handoff=bool(result.newer))
+    line += f" (`sessionloop drift` shows {names})" if names else ""
     if fetch := describe_last_fetch(report):
         line += f"; last fetch: {fetch}"
     return render_field("Drift", line)

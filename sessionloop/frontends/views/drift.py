@@ -46,7 +46,7 @@ def drift_to_json(report: DriftReport) -> dict[str, Any]:
     }
 
 
-def summarize_drift(report: DriftReport) -> str:
+def summarize_drift(report: DriftReport, *, has_newer_handoff: bool = False) -> str:
     if not report.drift and report.is_checks_only:
         return "there is no check and no gate, so there is nothing to run"
     if not report.drift and report.handoff_file.borrowed:
@@ -62,7 +62,7 @@ def summarize_drift(report: DriftReport) -> str:
         return none + " here, but this run did not fetch"
     if report.has_unknown_upstream:
         return none + " here, but jj's bookmarks were not compared with their remotes"
-    if report.notices:
+    if report.notices or has_newer_handoff:
         return none + " that stops a deploy"
     return none + "; the world matches"
 

@@ -332,6 +332,7 @@ def test_a_newer_handoff_in_sent_work_leads_the_catch_up(machines, teammate):
     desktop.ok("wrap", "--next", "Tag the release", "--send")
     screen = laptop.ok("catchup", "--fetch").stdout
     assert screen.startswith("A newer handoff: Test Writer") and "Write the docs" not in screen
+    assert "Drift: none that stops a deploy" in screen
     assert paste(laptop, screen.partition("\n")[0]).exit_code == 0
     assert laptop.ok("catchup", "--fetch").stdout.startswith("Next: Tag the release")
 
