@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from sessionloop.base.core.errors import BadInput
 from sessionloop.base.formats import globs
+from sessionloop.records.journal.file import locate_journal
+from sessionloop.records.ledger.discovery import locate_ledger
 from sessionloop.repo.git import diffs
 from sessionloop.repo.project.check_config import Check, Severity, Target
 from sessionloop.repo.project.config import CONFIG_PATH, Config, load_config
@@ -43,7 +45,7 @@ def find_config_change(
     later = project
     if commits.tip != project.history.resolve("HEAD"):
         later = _open_with_config(project, changes[path].new)
-    relaxed = tuple(_list_relaxed(earlier.config, later.config))
+    relaxed = (*_list_moved_records(earlier, later), *_list_relaxed(earlier.config, later.config))
     if not relaxed:
         return ConfigChange((), ())
     still_blocking = {finding.fingerprint for finding in select_blocking(findings)}
@@ -70,6 +72,13 @@ def _open_with_config(project: Project, blob: str | None) -> Project:
     return other
 
 
+def _list_moved_records(earlier: Project, later: Project) -> Iterator[str]:
+    """Entries are only guarded in these files. Naming the one that was found anyway, as `init` does, is no move."""
+    for name, locate in (("ledger", locate_ledger), ("journal", locate_journal)):
+        if getattr(earlier.config, name) != getattr(later.config, name) and locate(earlier) != locate(later):
+            yield f"moves the {name} to {locate(later)}"
+
+
 def _list_relaxed(old: Config, new: Config) -> Iterator[str]:
     severities_before = choose_severities(old, on_push=True)
     for rule, severity in choose_severities(new, on_push=True).items():
@@ -79,10 +88,6 @@ def _list_relaxed(old: Config, new: Config) -> Iterator[str]:
     for fingerprint in new.allow.fingerprints:
         if fingerprint not in old.allow.fingerprints:
             yield f"allows the finding {fingerprint}"
-    # Entries are only guarded in the files that these name.
-    for name in ("ledger", "journal"):
-        if getattr(old, name) != getattr(new, name):
-            yield f"moves the {name} to {getattr(new, name) or 'its usual place'}"
     for kind, before, after in (("gate", old.gates, new.gates), ("check", old.checks, new.checks)):
         for name, heirs in _find_heirs(before, after).items():
             if not heirs:

@@ -34,6 +34,18 @@ def test_moving_the_ledger_is_named(repo):
     assert "loses the entry" in warnings
 
 
+@pytest.mark.parametrize("has_ledger", [False, True])
+def test_adopting_sessionloop_moves_nothing(repo, has_ledger):
+    repo.commit("Before", {"docs/adr/0001-tabs.md" if has_ledger else "a.md": "# 1. Use tabs\n"})
+    repo.ok("init", "--team", "--no-hooks")
+    repo.commit("Adopt")
+    assert "ledger:" in repo.read(CONFIG) and repo.ok("gate", *SPAN).stderr == ""
+
+
+def test_moving_the_journal_is_named(repo):
+    assert "moves the journal to LOG.md" in change_config(repo, "journal: UPDATES.md", "journal: LOG.md")
+
+
 def test_a_config_behind_a_link_is_watched_too(repo):
     repo.write(".sessionloop/real.yaml", "")
     (repo.path / CONFIG).symlink_to("real.yaml")
