@@ -218,6 +218,7 @@ def test_a_wrap_says_what_only_this_clone_has(repo, remote):
     repo.commit("Two")
     repo.write("new.py", "x = 1\n")
     assert "Only in this clone: 2 commits, 1 uncommitted file" in repo.ok("wrap").stdout
+    assert "Only in this clone: 3 commits, 1 uncommitted file" in repo.ok("wrap", "--commit").stdout
 
 
 def test_an_agents_start_leads_with_the_failure_and_names_what_bears_on_the_next_step(repo):

@@ -1,5 +1,7 @@
 """sessionloop wrap"""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import click
@@ -79,9 +81,11 @@ def main(
             raise BadInput("--deferred takes --transcript FILE, and nothing else", "for notes, use a plain wrap")
         return _wrap_deferred(project, transcript)
     result = wrap(project, request, WrapOptions(force, reason, emergency, transcript))
-    reply = render_stop(project, result, is_sending=isinstance(result, Saved) and is_sending(project, send))
-    if not (reply.code or project.writer.dry_run):
-        reply = _edit_and_commit(project, reply, edit=edit, commit=commit)
+    render = partial(render_stop, project, is_sending=isinstance(result, Saved) and is_sending(project, send))
+    if isinstance(result, Saved) and not (result.failed or project.writer.dry_run):
+        reply = _edit_and_commit(project, result, render, edit=edit, commit=commit)
+    else:
+        reply = render(result)
     return reply if reply.code else send_if_asked(project, reply, send)
 
 
@@ -92,7 +96,9 @@ def _wrap_deferred(project: Project, transcript: str) -> Reply:
     return render_deferred(project, wrap_deferred(project, project.locate_typed(transcript)))
 
 
-def _edit_and_commit(project: Project, reply: Reply, *, edit: bool, commit: bool) -> Reply:
+def _edit_and_commit(
+    project: Project, saved: Saved, render: Callable[[Saved], Reply], *, edit: bool, commit: bool
+) -> Reply:
     commit_id = None
     try:
         if edit:
@@ -100,8 +106,10 @@ def _edit_and_commit(project: Project, reply: Reply, *, edit: bool, commit: bool
         if commit:
             commit_id = commit_own_files(project)
     except Failure as failure:
-        return add_failure(reply, failure)
-    return add_commit(reply, commit_id)
+        return add_failure(render(saved), failure)
+    if commit_id and saved.only_here:
+        saved = saved._replace(only_here=saved.only_here._replace(commits=saved.only_here.commits + 1))
+    return add_commit(render(saved), commit_id)
 
 
 def _open_editor(project: Project) -> None:
