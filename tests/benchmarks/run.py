@@ -75,11 +75,12 @@ class FreshRun(Run):
 
 
 def measure(*runs, rounds=ROUNDS):
-    """Each command's median milliseconds, and the first one's peak megabytes."""
+    """Each command's fewest milliseconds, and the first one's peak megabytes.
+
+    A shared core flips between two speeds, so two medians can come from different ones, and their ratio with them.
+    """
     samples = [[run.once() for run in runs] for _ in range(rounds + 1)][1:]
-    return [statistics.median(ms for ms, _ in column) for column in zip(*samples, strict=True)], max(
-        row[0][1] for row in samples
-    )
+    return [min(ms for ms, _ in column) for column in zip(*samples, strict=True)], max(row[0][1] for row in samples)
 
 
 def judge(is_met):
