@@ -35,9 +35,10 @@ def judge_result(result: CheckResult, old: Baseline | None, *, was_failing: bool
     return row
 
 
-def doubt_unfetched(config: Config, row: Drift) -> Drift:
+def doubt_unfetched(config: Config, result: CheckResult, row: Drift) -> Drift:
     """For a run that has not fetched the shared log, which may have a newer baseline. `git pull` leaves it out."""
-    if not (config.share_deploys and row.target and row.verdict is Verdict.CONCERNING) or row.has_failed:
+    has_changed = isinstance(result, Answered) and row.verdict is Verdict.CONCERNING and not row.has_failed
+    if not (config.share_deploys and row.target and has_changed):
         return row
     message = f"{row.summary}; a deploy from another clone may have moved its baseline"
     fix = f"first run `sessionloop drift --fetch`; {row.fix}"

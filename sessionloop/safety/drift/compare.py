@@ -85,11 +85,12 @@ def check_drift(
     own = list_baselines(report.handoff_file.handoff)
     checks = collect_checks(project, own, report.ledger.decisions, target)
     if verify:
-        rows = [verified.row for verified in verify_checks(project, report.handoff_file.handoff, own, checks)]
+        verified = verify_checks(project, report.handoff_file.handoff, own, checks)
+        rows = [one.row for one in verified]
         if rows and not has_fetched_log:
             from sessionloop.safety.drift.baselines import doubt_unfetched
 
-            rows = [doubt_unfetched(project.config, row) for row in rows]
+            rows = [doubt_unfetched(project.config, one.result, one.row) for one in verified]
     else:
         rows = [describe_check(check, Verdict.SKIPPED, NOT_RUN, "run `sessionloop drift`") for check in checks]
     return add_notices(project, report.add_rows(rows), checks)

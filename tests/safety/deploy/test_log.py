@@ -109,6 +109,15 @@ def test_what_rests_on_a_shared_log_is_in_doubt_until_it_is_fetched(shared, remo
     assert judge_prod(shared, "--fetch") == "concerning"
 
 
+@pytest.mark.parametrize("check", ["'false'", "{run: echo 2, max: 1}", "{preset: terraform}"])
+def test_a_failure_or_a_lock_needs_no_log_to_be_concerning(shared, check):
+    shared.config(f"checks: {{one: {check}}}\ntargets: {{prod: {{}}}}\nshare_deploys: true\n")
+    shared.write("main.tf", "")
+    shared.write(".terraform.tfstate.lock.info", "{}")
+    shared.ok("trust", "--yes")
+    assert judge_prod(shared) == "concerning"
+
+
 def test_a_log_that_is_not_shared_is_never_out_of_date(shop, tmp_path):
     shop.deploy()
     (tmp_path / "prod.live").write_text("by hand\n")

@@ -124,7 +124,7 @@ def _warn_of_decision(result: CheckResult) -> list[str]:
 
 
 def _warn_of(config: Config, result: CheckResult, baseline: Baseline | None) -> list[str]:
-    row = doubt_unfetched(config, judge_result(result, baseline))
+    row = doubt_unfetched(config, result, judge_result(result, baseline))
     subject = f"the check {result.check._replace(name=result.check.short_name).key}"
     was, now = (text.shorten(value or "unknown", 80) for value in (row.was, row.now))
     if isinstance(result, Answered) and result.is_mostly_masked and row.verdict is Verdict.MATCHED:
