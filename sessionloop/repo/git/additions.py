@@ -34,24 +34,31 @@ def list_written(repo: Repo, tips: Sequence[str], known: Collection[str], paths:
 
 def find_first_writers(repo: Repo, tips: Sequence[str], path: str, pattern: bytes) -> dict[str, str]:
     """Who first added each line of a file that starts with the pattern, by what its group matches."""
-    log = [*_start_log(repo), *program.DIFF_FLAGS, "-p", "-U0", f"--format=%x00{_LABEL}%x00", *tips]
-    fields = program.run(repo, *log, *program.limit_to_paths([path])).split(b"\0")
-    names = {}
-    for label, patch in zip(fields[1::2], fields[2::2], strict=False):
-        _, _, name, _ = _parse_label(label.decode(errors="replace"))
-        # The oldest commit comes last.
-        if name:
-            names.update({key.decode(errors="replace"): name for key in re.findall(rb"\n\+" + pattern, patch)})
-    return names
+    # The oldest commit comes last.
+    return {key: name for key, _, name in _search_patches(repo, tips, [path], pattern) if name}
 
 
-def find_first_mentions(repo: Repo, commits: Sequence[str], paths: Sequence[str], pattern: str) -> dict[str, str]:
-    """The oldest of these commits whose patch of the paths has a match, by its group. They are newest first."""
-    log = [*_start_log(repo), "--no-walk=unsorted", "--stdin", *program.DIFF_FLAGS, "-p", "-U0", "--no-renames"]
+def find_first_commits(repo: Repo, commits: Sequence[str], paths: Sequence[str], pattern: bytes) -> dict[str, str]:
+    """The same for some paths, giving the oldest of just these commits. They are newest first."""
+    if not commits:
+        return {}
     listed = "".join(f"{commit}\n" for commit in commits).encode()
-    output = program.run(repo, *log, "--format=%x00%H", *program.limit_to_paths(paths), stdin=listed)
-    patches = output.decode(errors="replace").split("\0")
-    return {key: patch.partition("\n")[0] for patch in patches for key in re.findall(pattern, patch)}
+    flags = ["--no-walk=unsorted", "--no-renames", "--stdin"]
+    return {key: commit for key, commit, _ in _search_patches(repo, flags, paths, pattern, stdin=listed)}
+
+
+def _search_patches(
+    repo: Repo, revisions: Sequence[str], paths: Sequence[str], pattern: bytes, stdin: bytes | None = None
+) -> Iterator[tuple[str, str, str]]:
+    """For each line with the pattern after its `+`: what the group matches, the commit, and its author's name."""
+    log = [*_start_log(repo), *program.DIFF_FLAGS, "-p", "-U0", f"--format=%x00{_LABEL}%x00", *revisions]
+    output = program.run(repo, *log, *program.limit_to_paths(paths), stdin=stdin)
+    # A patch may have a NUL too, but none of its lines starts with one.
+    fields = re.split(rb"(?m)^\0([^\0]*)\0", output)
+    for label, patch in zip(fields[1::2], fields[2::2], strict=True):
+        commit, _, name, _ = _parse_label(label.decode(errors="replace"))
+        for key in re.findall(rb"\n\+" + pattern, patch):
+            yield key.decode(errors="replace"), commit, name
 
 
 def _start_log(repo: Repo) -> list[str]:

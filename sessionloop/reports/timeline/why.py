@@ -25,7 +25,7 @@ from sessionloop.reports.timeline.entry import TimelineEntry, describe_wrap
 
 _MOST_NAMES_LOOKED_FOR = 20
 # In a patch, an entry's id is in its mark in the journal, or ends the name of its pending file.
-_ADDED_ENTRY = r"\n\+(?:<!-- sessionloop: |\+\+ .*-)(\w+)"
+_ADDED_ENTRY = rb"(?:<!-- sessionloop: |\+\+ .*-)(\w+)"
 
 
 class WrapOnPath(NamedTuple):
@@ -162,8 +162,8 @@ def _find_carriers(project: Project, commits: list[PathCommit]) -> dict[str, Pat
     by_id = {commit.id: commit for commit in commits}
     places = [locate_journal(project), PENDING_FOLDER]
     with suppress(Failure):
-        found = additions.find_first_mentions(project.repo, list(by_id), places, _ADDED_ENTRY) if commits else {}
-        return {entry: by_id[commit] for entry, commit in found.items() if commit in by_id}
+        found = additions.find_first_commits(project.repo, list(by_id), places, _ADDED_ENTRY)
+        return {entry: by_id[commit] for entry, commit in found.items()}
     return {}
 
 
