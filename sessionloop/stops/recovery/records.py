@@ -44,8 +44,7 @@ def plan_whole_records(project: Project, scope: Scope, plan: RestorePlan) -> Non
         elif data != current.data and _is_wanted(project, scope, head, backup, path, current, decisions.get(path)):
             if is_handoff(path) and not scope.is_chosen:
                 data = _merge_with_later_handoff(project, scope, backup, data)
-            is_blank = current.data is not None and not TextFile(current.data).text.strip()
-            plan.add(path, Write(data), loses_nothing=is_blank or head.can_replace(path, current))
+            plan.add(path, Write(data), loses_nothing=head.can_replace(path, current) or _is_blank(current))
 
 
 def remember_resource(project: Project, path: str) -> None:
@@ -56,6 +55,10 @@ def remember_resource(project: Project, path: str) -> None:
 
 def is_resource(path: str) -> bool:
     return path.startswith(f"{RESOURCES_FOLDER}/")
+
+
+def _is_blank(current: Current) -> bool:
+    return current.data is not None and not TextFile(current.data).text.strip()
 
 
 def _choose_owners(project: Project, scope: Scope) -> dict[str, Backup]:
